@@ -1,0 +1,1 @@
+"""The chart parser: word encoder, quantiser, read-out, span scores and CKY."""

@@ -1,0 +1,98 @@
+"""Finding, opening and writing model folders: JSON, safetensors and a card, and never a pickle."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from iparse_cli.errors import IparseError, ModelError
+from iparse_cli.storage.atomic import write_atomically
+
+FORMAT_VERSION = 1
+CONFIG_FILE = "config.json"
+CARD_FILE = "README.md"
+BUNDLED_MODELS = Path(str(files("iparse_cli.models")))
+
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    """A model on disk, under the name that the user gave."""
+
+    name: str
+    path: Path
+    parser: str
+    """The family of parser that can load it."""
+    config: dict[str, Any]
+
+    @property
+    def card(self) -> str:
+        path = self.path / CARD_FILE
+        return path.read_text("utf-8") if path.is_file() else ""
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Report any failure to read the folder's files as a damaged model."""
+        try:
+            yield
+        except IparseError:
+            raise
+        except Exception as error:  # tokenizers and safetensors raise bare exceptions.
+            raise ModelError(f"{self.name}: this model is damaged or incomplete: {error}") from error
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED_MODELS.glob(f"*/{CONFIG_FILE}"))
+
+
+def open_model(name: str, *, download: bool = True) -> ModelFolder:
+    """Find a bundled model by name, a folder, or a Hugging Face Hub repository, in that order."""
+    path = _locate(name, download)
+    try:
+        config = json.loads((path / CONFIG_FILE).read_bytes())
+        version, parser = config.pop("iparse_format"), config.pop("parser")
+    except FileNotFoundError:
+        raise ModelError(f"{name}: not an iparse model: it has no {CONFIG_FILE}") from None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise ModelError(f"{name}: not an iparse model: its {CONFIG_FILE} is damaged or foreign") from None
+    if version != FORMAT_VERSION:
+        raise ModelError(
+            f"{name}: model format {version!r} needs a newer iparse; this reads {FORMAT_VERSION}"
+        )
+    return ModelFolder(name, path, parser, config)
+
+
+def write_model(
+    path: Path, parser: str, config: Mapping[str, Any], card: str, data: Mapping[str, bytes]
+) -> None:
+    """Write a model's files. The configuration goes last, since it is what marks a folder as a model."""
+    (path / CONFIG_FILE).unlink(missing_ok=True)
+    for name, content in {**data, CARD_FILE: card.encode()}.items():
+        write_atomically(path / name, content)
+    marked = {"iparse_format": FORMAT_VERSION, "parser": parser, **config}
+    write_atomically(path / CONFIG_FILE, json.dumps(marked, indent=1, ensure_ascii=False).encode() + b"\n")
+
+
+def _locate(name: str, download: bool) -> Path:
+    if name in bundled_names():
+        return BUNDLED_MODELS / name
+    if Path(name).is_dir():
+        return Path(name)
+    missing = (
+        f"{name}: no such model: give a folder, a Hugging Face Hub id, or {' or '.join(bundled_names())}"
+    )
+    # A mistyped path inside a local folder is not sent to the Hub.
+    if not _HUB_ID.fullmatch(name) or Path(name).parent.is_dir():
+        raise ModelError(missing)
+    from huggingface_hub import snapshot_download
+
+    try:
+        patterns = ["*.json", "*.safetensors", CARD_FILE]
+        return Path(snapshot_download(name, allow_patterns=patterns, local_files_only=not download))
+    except Exception as error:  # The Hub client's errors share no base class.
+        raise ModelError(f"{missing} ({str(error).strip().splitlines()[0]})") from error

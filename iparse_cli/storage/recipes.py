@@ -1,0 +1,74 @@
+"""Recipes: small TOML files, read into each parser's typed configuration."""
+
+import tomllib
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from iparse_cli.errors import UsageError
+
+BUNDLED_RECIPES = Path(str(files("iparse_cli.models"))) / "recipes"
+
+Config = TypeVar("Config")
+
+
+class Settings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    """The base of every typed configuration: a misspelt key is an error."""
+
+
+def recipe_names() -> list[str]:
+    return sorted(path.stem for path in BUNDLED_RECIPES.glob("*.toml"))
+
+
+def read_recipe(name_or_path: str, overrides: Iterable[str] = ()) -> dict[str, Any]:
+    """A recipe's settings, over those of the bundled recipe that it ``extends``, under ``KEY=VALUE`` overrides.
+
+    The ``parser`` key says which family of parser the other keys configure.
+    """
+    path = BUNDLED_RECIPES / f"{name_or_path}.toml" if name_or_path in recipe_names() else Path(name_or_path)
+    if not path.is_file():
+        raise UsageError(
+            f"no recipe {name_or_path!r}: give a TOML file or one of {', '.join(recipe_names())}"
+        )
+    try:
+        recipe = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise UsageError(f"{path}: {error}") from None
+    if (base := recipe.pop("extends", None)) is not None:
+        if base not in recipe_names():
+            raise UsageError(f"{path}: `extends` must be one of {', '.join(recipe_names())}")
+        recipe = _merged(read_recipe(base), recipe)
+    for override in overrides:
+        recipe = _merged(recipe, _parse_override(override))
+    return recipe
+
+
+def typed(recipe: dict[str, Any], config_type: type[Config]) -> Config:
+    try:
+        return msgspec.convert(recipe, config_type)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"bad recipe: {str(error).replace('`$.', '`')}") from None
+
+
+def _parse_override(override: str) -> dict[str, Any]:
+    key, equals, text = override.partition("=")
+    if not equals:
+        raise UsageError(f"--set takes KEY=VALUE, not {override!r}")
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        value = text  # A string needs no quotation marks on the command line.
+    for part in reversed(key.strip().split(".")):
+        value = {part: value}
+    return value
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], value) if both_tables else value
+    return merged

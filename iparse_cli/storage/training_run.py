@@ -1,0 +1,104 @@
+"""The output folder of one training run: its log, its checkpoint, and the guard against overwriting."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from iparse_cli.errors import DataError, UsageError
+from iparse_cli.storage.atomic import PARTIAL_SUFFIX
+from iparse_cli.storage.model_folder import CONFIG_FILE
+from iparse_cli.treebank.reading import read_treebanks
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.sources import StrPath
+
+LOG_FILE = "train.log"
+CHECKPOINT_FILE = "checkpoint.safetensors"
+
+log = logging.getLogger("iparse.train")
+
+
+@dataclass(frozen=True)
+class TrainingRun:
+    """What ``iparse train`` asks of any parser's trainer, besides the recipe."""
+
+    train: Sequence[StrPath]
+    dev: StrPath
+    out: Path
+    resume: bool = False
+    overwrite: bool = False
+    device: str = "auto"
+    threads: int | None = None
+    encoding: str = "utf-8"
+    skip_errors: bool = False
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.out / CHECKPOINT_FILE
+
+    @contextmanager
+    def started(self) -> Iterator[None]:
+        """Claim the folder and copy ``log`` into it. The checkpoint is removed once training has succeeded."""
+        self._claim_folder()
+        handler = logging.FileHandler(self.out / LOG_FILE, encoding="utf-8", errors="backslashreplace")
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+        log.addHandler(handler)
+        log.setLevel(logging.INFO)
+        try:
+            yield
+            self.checkpoint.unlink(missing_ok=True)
+        finally:
+            log.removeHandler(handler)
+            handler.close()
+
+    def read(self, path: StrPath, unusable: Callable[[Sentence], str | None]) -> list[Sentence]:
+        """A treebank's usable sentences. Every other one is logged with its line and ``unusable``'s reason."""
+        used = []
+        skipped: Counter[str] = Counter()
+        malformed = set()
+
+        def on_error(error: DataError) -> None:
+            if not self.skip_errors:
+                raise error
+            log.info("skipped %s", error)
+            skipped["malformed"] += 1
+            malformed.add(skipped.total() + len(used))
+
+        sentences = read_treebanks([path], encoding=self.encoding, on_error=on_error)
+        for number, sentence in enumerate(sentences, 1):
+            if number in malformed:
+                continue
+            if reason := unusable(sentence) if sentence.words else "no words":
+                log.info("skipped %s", sentence.error(reason))
+                skipped[reason] += 1
+            else:
+                used.append(sentence)
+        reasons = "".join(f", {count:,} skipped ({reason})" for reason, count in skipped.items())
+        words = sum(len(sentence.words) for sentence in used)
+        total = len(used) + skipped.total()
+        log.info(f"{path}: {total:,} trees, {len(used):,} used ({words:,} words){reasons or ', 0 skipped'}")
+        if not used:
+            raise DataError("no usable trees", str(path))
+        return used
+
+    def _claim_folder(self) -> None:
+        if self.out.exists() and not self.out.is_dir():
+            raise UsageError(f"{self.out} is a file; --out names a folder")
+        leftovers = list(self.out.glob(f".*{PARTIAL_SUFFIX}"))
+        contents = {path.name for path in self.out.glob("*") if path not in leftovers} - {LOG_FILE}
+        if CHECKPOINT_FILE in contents and self.resume:
+            pass
+        elif self.overwrite:
+            self.checkpoint.unlink(missing_ok=True)
+        elif CHECKPOINT_FILE in contents:
+            raise UsageError(
+                f"{self.out} holds an unfinished run: --resume continues it, --overwrite restarts"
+            )
+        elif contents:
+            holds = "already holds a model" if CONFIG_FILE in contents else "is not empty"
+            raise UsageError(f"{self.out} {holds}: choose another --out, or pass --overwrite")
+        for leftover in leftovers:
+            leftover.unlink()
+        self.out.mkdir(parents=True, exist_ok=True)

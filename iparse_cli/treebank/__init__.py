@@ -1,0 +1,1 @@
+"""Sentences and trees, and the files that hold them."""

@@ -1,0 +1,124 @@
+"""Reading and writing Penn Treebank brackets."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from iparse_cli.errors import DataError, ErrorHandler, stop
+from iparse_cli.treebank.escapes import escape, unescape
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.sources import Block, Lines, Source
+from iparse_cli.treebank.tree import Phrase, Tree
+
+COMMENT_MARKS = ("#", "%", ";", "*x*", "//")
+MAX_TREE_CHARACTERS = 2_000_000
+
+_WRAPPERS = frozenset({"", "TOP", "ROOT", "VROOT", "S1"})
+# re.ASCII: CRAFT has hair spaces inside words.
+_TOKEN = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII)
+_OPENS_WRAPPER = re.compile(rf"\(\s*({'|'.join(sorted(_WRAPPERS))})\s*(\(|$)")
+_UNFINISHED = Phrase("", 0, 0)
+
+
+def read_brackets(source: Source, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
+    """Each tree as it stands in the file, however it is spread over lines.
+
+    A skipped tree, or the ``(())`` that some parsers write when they fail, gives an empty sentence.
+    """
+    return source.sentences(_balanced_blocks(source.lines), _parse_block, on_error)
+
+
+def parse_brackets(text: str) -> Tree:
+    """The one tree in ``text``."""
+    trees = [sentence.tree for sentence in _parse_block(Block(1, [text]))]
+    if len(trees) != 1 or trees[0] is None:
+        raise DataError("expected exactly one tree")
+    return trees[0]
+
+
+def format_brackets(tree: Tree) -> str:
+    """The tree on one line."""
+    parts = [f"({pos} {escape(word)})" for pos, word in zip(tree.pos, tree.words, strict=True)]
+    for label, start, end in reversed(tree.phrases):
+        parts[start] = f"({label} {parts[start]}"
+        parts[end - 1] += ")"
+    body = " ".join(parts)
+    return body if tree.root is None else f"({tree.root} {body})"
+
+
+def _balanced_blocks(lines: Lines) -> Iterator[Block]:
+    """Group lines until their brackets balance, so that one broken tree cannot swallow the next."""
+    block = Block(0, [])
+    depth = size = 0
+    for number, line in lines:
+        if block.lines and (_OPENS_WRAPPER.match(line) or size > MAX_TREE_CHARACTERS):
+            yield from _split_at_margin(block)
+            block = Block(0, [])
+        if not block.lines:
+            content = line.strip()
+            if not content or content.startswith(COMMENT_MARKS):
+                continue
+            block, depth, size = Block(number, []), 0, 0
+        block.lines.append(line)
+        depth += line.count("(") - line.count(")")
+        size += len(line) + 1
+        if depth <= 0:
+            yield block
+            block = Block(0, [])
+    if block.lines:
+        yield from _split_at_margin(block)
+
+
+def _split_at_margin(unclosed: Block) -> Iterator[Block]:
+    """An unclosed tree has run on into others, which start at the left margin."""
+    starts = [index for index, line in enumerate(unclosed.lines) if index == 0 or line.startswith("(")]
+    for start, end in pairwise([*starts, len(unclosed.lines)]):
+        yield Block(unclosed.line + start, unclosed.lines[start:end])
+
+
+def _parse_block(block: Block) -> Iterator[Sentence]:
+    text = "\n".join(block.lines)
+    if len(text) > MAX_TREE_CHARACTERS:
+        raise DataError(f"this tree has over {MAX_TREE_CHARACTERS:,} characters, or is never closed")
+    if (surplus := text.count("(") - text.count(")")) > 0:
+        raise DataError(f"the tree that starts here is never closed: it lacks {surplus} ')'")
+
+    def fault(cause: str, token_index: int) -> DataError:
+        token = next(islice(_TOKEN.finditer(text), token_index, None))
+        return DataError(cause, line=block.line + text.count("\n", 0, token.start()))
+
+    sentences = []
+    words: list[str] = []
+    tags: list[str] = []
+    phrases: list[Phrase] = []
+    unclosed: list[tuple[int, str, int]] = []
+    for index, (pos, word, opening, label, closing, stray) in enumerate(_TOKEN.findall(text)):
+        if word:
+            words.append(unescape(word))
+            tags.append(pos)
+        elif opening:
+            unclosed.append((len(phrases), label, len(words)))
+            phrases.append(_UNFINISHED)
+        elif closing and unclosed:
+            slot, label, start = unclosed.pop()
+            if start == len(words) and (label or words):
+                raise fault(f"the bracket {label!r} holds no word", index)
+            phrases[slot] = Phrase(label, start, len(words))
+        elif closing:
+            raise fault("this ')' closes nothing", index)
+        elif unclosed:
+            raise fault(f"the word {stray[:40]!r} has no (POS word) bracket of its own", index)
+        else:
+            raise fault(f"{stray[:40]!r} stands outside any tree; expected '('", index)
+        if not unclosed:
+            sentences.append(_sentence(words, tags, phrases))
+            words, tags, phrases = [], [], []
+    return iter(sentences)
+
+
+def _sentence(words: list[str], tags: list[str], phrases: list[Phrase]) -> Sentence:
+    if not words:
+        return Sentence([])
+    root = phrases.pop(0).label if phrases and phrases[0].label.upper() in _WRAPPERS else None
+    tree = Tree(words, tags, phrases, root)
+    return Sentence(tree.spoken_words(), tree=tree)

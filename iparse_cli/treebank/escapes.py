@@ -1,0 +1,50 @@
+"""How words are spelled inside files that give brackets and whitespace a meaning."""
+
+import re
+
+_ROUND_BRACKETS = {"(": "-LRB-", ")": "-RRB-"}
+_BRACKET_OR_SPACE = re.compile(r"[()\s]")
+_SPACE = re.compile(r"\s")
+_ESCAPE = re.compile(r"-LRB-|-RRB-|-U\+([0-9A-F]{4})-")
+_ESCAPED_HYPHEN = "-U+002D-"
+
+_BRACKET_NAMES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_PLAIN_SPELLINGS = (
+    _BRACKET_NAMES
+    | dict.fromkeys(["``", "''", "“", "”", "„", "‟", "«", "»", "＂"], '"')
+    | dict.fromkeys(["`", "‘", "’", "‚", "‛", "‹", "›"], "'")
+)
+_SPELLING_VARIANT = re.compile("|".join(_PLAIN_SPELLINGS))
+
+
+def escape(word: str, *, brackets: bool = True) -> str:
+    """Spell ``word`` without whitespace and, if ``brackets``, without round brackets."""
+    if word.isalnum():
+        return word
+    special = _BRACKET_OR_SPACE if brackets else _SPACE
+    escaped = special.sub(_escape_character, word)
+    meant = word.replace("-LRB-", "(").replace("-RRB-", ")")
+    if unescape(escaped) == meant:
+        return escaped
+    # The word's own hyphens would read as part of an escape.
+    return special.sub(_escape_character, meant.replace("-", _ESCAPED_HYPHEN))
+
+
+def unescape(word: str) -> str:
+    return _ESCAPE.sub(_unescape_character, word) if "-" in word else word
+
+
+def plain_spelling(word: str) -> str:
+    """The word as models and scorers see it: real brackets, and straight quotation marks."""
+    return word if word.isalnum() else _SPELLING_VARIANT.sub(lambda match: _PLAIN_SPELLINGS[match[0]], word)
+
+
+def _escape_character(match: re.Match[str]) -> str:
+    return _ROUND_BRACKETS.get(match[0]) or f"-U+{ord(match[0]):04X}-"
+
+
+def _unescape_character(match: re.Match[str]) -> str:
+    if match[1] is None:
+        return _BRACKET_NAMES[match[0]]
+    character = chr(int(match[1], 16))
+    return character if character.isspace() or character == "-" else match[0]

@@ -1,0 +1,32 @@
+"""The unit that flows from readers, through parsers, to writers."""
+
+from dataclasses import dataclass
+
+from iparse_cli.errors import DataError
+from iparse_cli.treebank.table import Table
+from iparse_cli.treebank.tree import Tree
+
+Offsets = list[tuple[int, int]]
+
+
+@dataclass(slots=True)
+class Sentence:
+    """Words, where they came from, and whichever analyses they have so far.
+
+    A sentence with no words stands for a blank or skipped line, so that output line N can answer
+    input line N.
+    """
+
+    words: list[str]
+    source: str = ""
+    line: int = 0
+    text: str | None = None
+    """The plain text that was tokenised, which ``offsets`` index."""
+    offsets: Offsets | None = None
+    tags: list[int] | None = None
+    """The incremental parser's tag for each word."""
+    tree: Tree | None = None
+    table: Table | None = None
+
+    def error(self, cause: str) -> DataError:
+        return DataError(cause, self.source, self.line)

@@ -1,0 +1,148 @@
+"""Files, folders and standard input as numbered lines."""
+
+import codecs
+import gzip
+import io
+import lzma
+import os
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from iparse_cli.errors import DataError, ErrorHandler, UsageError
+from iparse_cli.treebank.sentence import Sentence
+
+StrPath = str | os.PathLike[str]
+Lines = Iterator[tuple[int, str]]
+
+STDIN = "-"
+MAX_LINE_CHARACTERS = 10_000_000
+TREEBANK_EXTENSIONS = {".mrg": "ptb", ".ptb": "ptb", ".tree": "ptb", ".conllu": "conllu", ".conll": "conllu"}
+DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
+
+_UNDECODED = re.compile("[\0\udc80-\udcff]")
+_ENCODING_ADVICE = "name the file's encoding with --encoding"
+
+
+class Block(NamedTuple):
+    """Consecutive lines that make up one record, and the number of the first."""
+
+    line: int
+    lines: list[str]
+
+
+@dataclass
+class Source:
+    """One input: its name for messages, and its lines without their endings."""
+
+    name: str
+    lines: Lines
+
+    def peek(self, wanted: Callable[[str], bool]) -> tuple[int, str] | None:
+        """The first wanted line, if any, leaving every line to be read."""
+        seen = []
+        found = None
+        for numbered in self.lines:
+            seen.append(numbered)
+            if wanted(numbered[1]):
+                found = numbered
+                break
+        self.lines = chain(seen, self.lines)
+        return found
+
+    def sentences(
+        self, blocks: Iterable[Block], parse: Callable[[Block], Iterable[Sentence]], on_error: ErrorHandler
+    ) -> Iterator[Sentence]:
+        """Parse each block, giving sentences and errors their place in this source."""
+        for block in blocks:
+            try:
+                _check_decoded(block)
+                for sentence in parse(block):
+                    sentence.source = self.name
+                    sentence.line = sentence.line or block.line
+                    yield sentence
+            except DataError as error:
+                on_error(DataError(error.cause, self.name, error.line or block.line))
+                yield Sentence([], self.name, block.line)
+
+
+def open_sources(paths: Iterable[StrPath], encoding: str = "utf-8") -> Iterator[Source]:
+    """Each file in turn. No path, or ``-``, is standard input; a folder is its treebank files."""
+    try:
+        codecs.lookup(encoding)
+    except LookupError:
+        raise UsageError(f"unknown encoding {encoding!r}") from None
+    for path in [file for path in list(paths) or [STDIN] for file in _files_in(os.fspath(path))]:
+        name = "<stdin>" if path == STDIN else path
+        yield Source(name, _read_lines(path, name, encoding))
+
+
+def text_source(text: str, name: str = "<string>") -> Source:
+    return Source(name, _numbered(io.StringIO(text, newline="\n"), name))
+
+
+def format_by_extension(path: StrPath) -> str | None:
+    """``ptb`` or ``conllu``, if the name says so."""
+    file = Path(os.fspath(path).lower())
+    return TREEBANK_EXTENSIONS.get(Path(file.stem).suffix if file.suffix in DECOMPRESSORS else file.suffix)
+
+
+def _files_in(path: str) -> list[str]:
+    if path != STDIN and not Path(path).exists():
+        raise DataError("no such file or folder", path)
+    if path == STDIN or not Path(path).is_dir():
+        return [path]
+    files = sorted(
+        str(file)
+        for file in Path(path).iterdir()
+        if file.is_file() and format_by_extension(file) and not file.name.startswith(".")
+    )
+    if not files:
+        raise DataError(f"this folder has no treebank files ({', '.join(TREEBANK_EXTENSIONS)})", path)
+    return files
+
+
+def _open_bytes(path: str) -> AbstractContextManager[IO[bytes]]:
+    if path == STDIN:
+        return nullcontext(sys.stdin.buffer)
+    return DECOMPRESSORS.get(Path(path).suffix.lower(), open)(path, "rb")
+
+
+def _read_lines(path: str, name: str, encoding: str) -> Lines:
+    number = 0
+    try:
+        with _open_bytes(path) as data:
+            # Bad bytes pass as surrogates, so that they can be reported with their line, or skipped.
+            text = io.TextIOWrapper(data, encoding, errors="surrogateescape", newline="\n")
+            try:
+                for number, line in _numbered(text, name):
+                    yield number, line
+            finally:
+                text.detach()
+    except UnicodeError:
+        raise DataError(f"this is not {encoding} text; {_ENCODING_ADVICE}", name, number + 1) from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise DataError(f"cannot be read: {getattr(error, 'strerror', None) or error}", name) from None
+
+
+def _numbered(text: IO[str], name: str) -> Lines:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise DataError(f"this line has over {MAX_LINE_CHARACTERS:,} characters", name, number)
+        # Joining files with `cat` leaves their byte-order marks at the starts of later lines.
+        yield number, line.rstrip("\r\n").removeprefix("\ufeff")
+
+
+def _check_decoded(block: Block) -> None:
+    text = "\n".join(block.lines)
+    if (not text.isascii() or "\0" in text) and (bad := _UNDECODED.search(text)):
+        raise DataError(
+            f"byte 0x{ord(bad[0]) & 0xFF:02X} is not text in this encoding; {_ENCODING_ADVICE}",
+            line=block.line + text.count("\n", 0, bad.start()),
+        )

@@ -1,0 +1,88 @@
+"""Penn-style English tokenisation that keeps the user's characters.
+
+Each whitespace-delimited chunk is split by itself, so no later word can change an earlier token.
+Hyphens follow the revised Penn guidelines: ``well - known``, but ``e-mail`` and ``co-driver``.
+"""
+
+import re
+from functools import lru_cache
+
+from iparse_cli.treebank.sentence import Offsets
+
+TITLES = (
+    "Mr|Mrs|Ms|Messrs|Dr|Drs|Prof|Rev|Fr|St|Sts|Mt|Ft|Gen|Col|Maj|Capt|Lt|Sgt|Cpl|Adm|Gov|Sen|Rep|Pres|Hon"
+    "|Figs?|Eq|Vol|vol|pp|vs|v|cf|ca|approx|viz"
+)
+_ABBREVIATIONS = (
+    f"{TITLES}|Jr|Sr|Esq|Inc|Corp|Co|Ltd|Bros|Dept|Univ|Ave|Blvd|Rd|etc|al|eds?|op|ibid|ft|lbs?|oz|Ph\\.D"
+    "|Jan|Feb|Apr|Aug|Sept?|Oct|Nov|Dec|Calif|Fla|Conn|Colo|Mich|Minn|Tenn|Ariz|[bcdp]"
+)
+_BOUND_PREFIXES = (
+    "a|agro|ante|anti|arch|be|bi|bio|co|counter|cross|cyber|de|e|eco|ex|extra|inter|intra|macro|mega|micro"
+    "|mid|mini|multi|neo|non|over|pan|para|peri|post|pre|pro|pseudo|quasi|re|semi|sub|super|tri|ultra|un|uni"
+    "|vice|x|mm|uh"
+)
+_UNITS = r"[ap]m|[kcm]?m|[km]?g|ml|lbs?|oz|ft|mph|[kmgt]b|[kmg]?hz|bn|min|hrs?"
+
+_APOSTROPHE = "['’]"
+# Combining marks and joiners are not \w, but belong to the letter before them.
+_MARKS = "\u00ad\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"
+_INVISIBLE = "\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff"
+_LETTER = rf"[\w{_MARKS}{_INVISIBLE}]"
+_END = rf"(?!{_LETTER})"
+_CLITIC = rf"(?i:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|m|d|re|ve|ll)){_END}"
+_WORD_CHARACTER = rf"(?:(?!{_CLITIC}){_LETTER})"
+_INNER_MARK = (
+    rf"(?!{_CLITIC}){_APOSTROPHE}|(?<=\d)[.,:](?=\d)|(?<=[A-Z])&(?=[A-Z])|\.(?=[a-z0-9])(?<![A-Z]\.)|\*+"
+)
+_EMOJI_TAIL = "\ufe0f\u20e3\U0001f3fb-\U0001f3ff"
+
+_TOKEN = re.compile(
+    "|".join(
+        [
+            r"-[LR][RSC]B-",
+            r"""(?i:https?://|ftp://|www\.)[^<>"“”]*[^<>"“”.,;:!?'’)\]]""",
+            r"\w[\w.+-]{0,63}@\w[\w-]*(?:\.\w[\w-]*)+",
+            r"(?<!\w)[@#][^\W\d]\w*",
+            r"^(?:[:;=][-']?[()DPp]+|<3)$",
+            rf"(?:{_ABBREVIATIONS})\.(?![.a-z])",
+            r"(?:[A-Za-z]\.){2,}(?:[A-Z](?!\w))?(?!\.)",
+            r"[A-HJ-Z]\.(?![.\w])",
+            _CLITIC,
+            rf"(?i:can(?=not{_END})|(?:gon|wan)(?=na{_END})|got(?=ta{_END}))",
+            rf"(?i:(?:do|does|did|is|are|was|were|has|have|had|could|would|should|ca|ai)(?=nt{_END}))",
+            rf"(?<!\w){_APOSTROPHE}(?:\d\ds?|em|til|cause|n{_APOSTROPHE}?){_END}(?!{_APOSTROPHE})",
+            r"\d{1,4}([/-])\d\d?\1\d{1,4}(?!\w)|(?:\d{1,3}-){1,3}\d{3}-\d{4}(?!\w)|\d\d?/\d\d?(?![\w/])",
+            rf"\d[\d.,:]{{0,20}}(?<=\d)(?=(?i:{_UNITS}){_END}|[ap]\.m)",
+            r"(?i:and/or|w/o?|b/c)(?!\w)|[A-Z]{1,2}\$",
+            rf"(?:(?<![\w.])\.(?=\d))?(?:(?i:{_BOUND_PREFIXES})-(?=\w))*{_WORD_CHARACTER}+"
+            rf"(?:(?:{_INNER_MARK}){_WORD_CHARACTER}+|\(e?s\))*",
+            r"\.{2,}|[!?]+|-+|\*+|=+|``|''",
+            rf"[\U0001f1e6-\U0001f1ff]{{2}}|.(?:[{_EMOJI_TAIL}]|\u200d.)*",
+        ]
+    ),
+    re.DOTALL,
+)
+_ONLY_INVISIBLE = re.compile(f"[{_INVISIBLE}]+")
+_CHUNK = re.compile(r"\S+")
+_ASCII_CHUNK = re.compile(r"[^ \t]+")
+
+
+def tokenise(text: str) -> Offsets:
+    """The start and end of each token. Together they cover every visible character."""
+    offsets = []
+    for chunk in _CHUNK.finditer(text):
+        at = chunk.start()
+        for start, end in _split_chunk(chunk[0]):
+            offsets.append((at + start, at + end))
+    return offsets
+
+
+def split_at_spaces(text: str) -> Offsets:
+    """The offsets of tokens that the user has already separated, with ASCII spaces or tabs."""
+    return [token.span() for token in _ASCII_CHUNK.finditer(text)]
+
+
+@lru_cache(maxsize=1 << 16)
+def _split_chunk(chunk: str) -> tuple[tuple[int, int], ...]:
+    return tuple(token.span() for token in _TOKEN.finditer(chunk) if not _ONLY_INVISIBLE.fullmatch(token[0]))

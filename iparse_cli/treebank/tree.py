@@ -1,0 +1,42 @@
+"""Phrase-structure trees, stored flat so that no depth of nesting needs recursion."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+TOP = "TOP"
+TRACE_POS = "-NONE-"
+
+
+class Phrase(NamedTuple):
+    """A labelled span of words; ``end`` is exclusive."""
+
+    label: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Tree:
+    """Words, their parts of speech, and the phrases above them.
+
+    ``phrases`` are in the order of their opening brackets, so a parent precedes its children.
+    ``root`` is the label of the wrapper around the whole tree, which is not a phrase: ``""`` in
+    ``( (S ...))``, and None where the file has no wrapper.
+    """
+
+    words: list[str]
+    pos: list[str]
+    phrases: list[Phrase]
+    root: str | None = TOP
+
+    def spoken_words(self) -> list[str]:
+        """The words of the sentence itself: every leaf but the traces."""
+        if TRACE_POS not in self.pos:
+            return self.words
+        return [word for word, pos in zip(self.words, self.pos, strict=True) if pos != TRACE_POS]
+
+
+def in_bracket_order(phrases: Iterable[Phrase]) -> list[Phrase]:
+    """Sort phrases by opening bracket. Those over the same words keep their order, outermost first."""
+    return sorted(phrases, key=lambda phrase: (phrase.start, -phrase.end))
