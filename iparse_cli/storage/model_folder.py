@@ -61,15 +61,11 @@ def open_model(name: str, *, download: bool = True) -> ModelFolder:
     except (ValueError, KeyError, TypeError, AttributeError):
         raise ModelError(f"{name}: not an iparse model: its {CONFIG_FILE} is damaged or foreign") from None
     if version != FORMAT_VERSION:
-        raise ModelError(
-            f"{name}: model format {version!r} needs a newer iparse; this reads {FORMAT_VERSION}"
-        )
+        raise ModelError(f"{name}: model format {version!r} needs a newer iparse; this reads {FORMAT_VERSION}")
     return ModelFolder(name, path, parser, config)
 
 
-def write_model(
-    path: Path, parser: str, config: Mapping[str, Any], card: str, data: Mapping[str, bytes]
-) -> None:
+def write_model(path: Path, parser: str, config: Mapping[str, Any], card: str, data: Mapping[str, bytes]) -> None:
     """Write a model's files. The configuration goes last, since it is what marks a folder as a model."""
     (path / CONFIG_FILE).unlink(missing_ok=True)
     for name, content in {**data, CARD_FILE: card.encode()}.items():
@@ -83,9 +79,7 @@ def _locate(name: str, download: bool) -> Path:
         return BUNDLED_MODELS / name
     if Path(name).is_dir():
         return Path(name)
-    missing = (
-        f"{name}: no such model: give a folder, a Hugging Face Hub id, or {' or '.join(bundled_names())}"
-    )
+    missing = f"{name}: no such model: give a folder, a Hugging Face Hub id, or {' or '.join(bundled_names())}"
     # A mistyped path inside a local folder is not sent to the Hub.
     if not _HUB_ID.fullmatch(name) or Path(name).parent.is_dir():
         raise ModelError(missing)

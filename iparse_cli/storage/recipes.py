@@ -30,9 +30,7 @@ def read_recipe(name_or_path: str, overrides: Iterable[str] = ()) -> dict[str, A
     """
     path = BUNDLED_RECIPES / f"{name_or_path}.toml" if name_or_path in recipe_names() else Path(name_or_path)
     if not path.is_file():
-        raise UsageError(
-            f"no recipe {name_or_path!r}: give a TOML file or one of {', '.join(recipe_names())}"
-        )
+        raise UsageError(f"no recipe {name_or_path!r}: give a TOML file or one of {', '.join(recipe_names())}")
     try:
         recipe = tomllib.loads(path.read_text("utf-8-sig"))
     except ValueError as error:

@@ -93,9 +93,7 @@ class TrainingRun:
         elif self.overwrite:
             self.checkpoint.unlink(missing_ok=True)
         elif CHECKPOINT_FILE in contents:
-            raise UsageError(
-                f"{self.out} holds an unfinished run: --resume continues it, --overwrite restarts"
-            )
+            raise UsageError(f"{self.out} holds an unfinished run: --resume continues it, --overwrite restarts")
         elif contents:
             holds = "already holds a model" if CONFIG_FILE in contents else "is not empty"
             raise UsageError(f"{self.out} {holds}: choose another --out, or pass --overwrite")

@@ -23,7 +23,8 @@ _UNFINISHED = Phrase("", 0, 0)
 def read_brackets(source: Source, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
     """Each tree as it stands in the file, however it is spread over lines.
 
-    A skipped tree, or the ``(())`` that some parsers write when they fail, gives an empty sentence.
+    A blank line between trees gives an empty sentence. So does a skipped tree, or the ``(())`` that
+    some parsers write when they fail.
     """
     return source.sentences(_balanced_blocks(source.lines), _parse_block, on_error)
 
@@ -56,7 +57,7 @@ def _balanced_blocks(lines: Lines) -> Iterator[Block]:
             block = Block(0, [])
         if not block.lines:
             content = line.strip()
-            if not content or content.startswith(COMMENT_MARKS):
+            if content.startswith(COMMENT_MARKS):
                 continue
             block, depth, size = Block(number, []), 0, 0
         block.lines.append(line)
@@ -76,8 +77,10 @@ def _split_at_margin(unclosed: Block) -> Iterator[Block]:
         yield Block(unclosed.line + start, unclosed.lines[start:end])
 
 
-def _parse_block(block: Block) -> Iterator[Sentence]:
+def _parse_block(block: Block) -> list[Sentence]:
     text = "\n".join(block.lines)
+    if not text.strip():
+        return [Sentence([], text=text)]
     if len(text) > MAX_TREE_CHARACTERS:
         raise DataError(f"this tree has over {MAX_TREE_CHARACTERS:,} characters, or is never closed")
     if (surplus := text.count("(") - text.count(")")) > 0:
@@ -113,7 +116,7 @@ def _parse_block(block: Block) -> Iterator[Sentence]:
         if not unclosed:
             sentences.append(_sentence(words, tags, phrases))
             words, tags, phrases = [], [], []
-    return iter(sentences)
+    return sentences
 
 
 def _sentence(words: list[str], tags: list[str], phrases: list[Phrase]) -> Sentence:

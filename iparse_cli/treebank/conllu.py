@@ -64,9 +64,7 @@ def _parse_block(block: Block) -> list[Sentence]:
     first_row_line = block.line + len(block.lines) - len(rows)
     for number, row in enumerate(rows, first_row_line):
         if _HEAD_VALUES.get(row[HEAD], MAX_SENTENCE_LINES + 1) > len(words):
-            raise DataError(
-                f"HEAD {row[HEAD][:40]!r} is not _, 0 or one of the {len(words)} words", line=number
-            )
+            raise DataError(f"HEAD {row[HEAD][:40]!r} is not _, 0 or one of the {len(words)} words", line=number)
         if "-" in row[ID] and int(row[ID].partition("-")[2]) > len(words):
             raise DataError(f"the range {row[ID]} runs past the last word", line=number)
     return [Sentence(words, table=Table(comments, rows))]

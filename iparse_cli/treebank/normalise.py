@@ -69,8 +69,4 @@ def _wrapper_of(trees: list[Tree]) -> str | None:
     found_below = any(phrase.label == label for tree in trees for phrase in tree.phrases[1:])
     unary = sum(len(unary_chains(tree)[0, len(tree.words)]) > 1 or len(tree.words) == 1 for tree in trees)
     is_category = _PENN_CATEGORIES.fullmatch(category(label))
-    return (
-        label
-        if everywhere_on_top and not found_below and not is_category and 2 * unary > len(trees)
-        else None
-    )
+    return label if everywhere_on_top and not found_below and not is_category and 2 * unary > len(trees) else None

@@ -38,9 +38,7 @@ def sentence_from_text(text: str, split: Callable[[str], Offsets] = tokenise) ->
     return Sentence([text[start:end] for start, end in offsets], text=text, offsets=offsets)
 
 
-def _read_by_line(
-    source: Source, split: Callable[[str], Offsets], on_error: ErrorHandler
-) -> Iterator[Sentence]:
+def _read_by_line(source: Source, split: Callable[[str], Offsets], on_error: ErrorHandler) -> Iterator[Sentence]:
     blocks = (Block(number, [line]) for number, line in source.lines)
     return source.sentences(blocks, lambda block: [sentence_from_text(block.lines[0], split)], on_error)
 

@@ -19,9 +19,7 @@ READERS: dict[str, Callable[[Source, ErrorHandler], Iterator[Sentence]]] = {
     "conllu": read_conllu,
 }
 
-_OPENS_TREE = re.compile(
-    r"\s*\((\s*\(|[A-Z][A-Z0-9-]*\s*\([A-Z]|(TOP|ROOT)\s*$)\S*(\s+\(|\s\S+\)\S*(\s\(|$)|$)"
-)
+_OPENS_TREE = re.compile(r"\s*\((\s*\(|[A-Z][A-Z0-9-]*\s*\([A-Z]|(TOP|ROOT)\s*$)\S*(\s+\(|\s\S+\)\S*(\s\(|$)|$)")
 _WORD_ROW = re.compile(r"\d[\d.-]*(\t[^\t]*){9}$")
 
 
@@ -39,7 +37,8 @@ def read_sentences(
         chosen = input_format or format_by_extension(source.name)
         if chosen is None:
             _refuse_treebank(source)
-        yield from READERS[chosen or "lines"](source, on_error)
+        sentences = READERS[chosen or "lines"](source, on_error)
+        yield from _without_blank_lines(sentences) if chosen == "ptb" else sentences
 
 
 def read_treebanks(
@@ -48,10 +47,12 @@ def read_treebanks(
     *,
     encoding: str = "utf-8",
     on_error: ErrorHandler = stop,
+    blank_lines: bool = False,
 ) -> Iterator[Sentence]:
     """The sentences of files that must be treebanks, whatever their names."""
     for source in open_sources(paths, encoding):
-        yield from READERS[input_format or treebank_format(source)](source, on_error)
+        sentences = READERS[input_format or treebank_format(source)](source, on_error)
+        yield from sentences if blank_lines else _without_blank_lines(sentences)
 
 
 def treebank_format(source: Source) -> str:
@@ -60,6 +61,10 @@ def treebank_format(source: Source) -> str:
     if line.lstrip().startswith("("):
         return "ptb"
     return "conllu" if re.match(r"\d[\d.-]*\t", line) else format_by_extension(source.name) or "ptb"
+
+
+def _without_blank_lines(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+    return (sentence for sentence in sentences if not sentence.is_blank_line)
 
 
 def _is_content(line: str) -> bool:

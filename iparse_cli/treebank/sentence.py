@@ -28,5 +28,10 @@ class Sentence:
     tree: Tree | None = None
     table: Table | None = None
 
+    @property
+    def is_blank_line(self) -> bool:
+        """True of a line that was empty, and false of a sentence that was skipped."""
+        return not self.words and self.text is not None
+
     def error(self, cause: str) -> DataError:
         return DataError(cause, self.source, self.line)

@@ -78,7 +78,8 @@ def open_sources(paths: Iterable[StrPath], encoding: str = "utf-8") -> Iterator[
         codecs.lookup(encoding)
     except LookupError:
         raise UsageError(f"unknown encoding {encoding!r}") from None
-    for path in [file for path in list(paths) or [STDIN] for file in _files_in(os.fspath(path))]:
+    files = [file for path in list(paths) or [STDIN] for file in _files_in(os.fspath(path))]
+    for path in files:
         name = "<stdin>" if path == STDIN else path
         yield Source(name, _read_lines(path, name, encoding))
 

@@ -32,9 +32,7 @@ _LETTER = rf"[\w{_MARKS}{_INVISIBLE}]"
 _END = rf"(?!{_LETTER})"
 _CLITIC = rf"(?i:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|m|d|re|ve|ll)){_END}"
 _WORD_CHARACTER = rf"(?:(?!{_CLITIC}){_LETTER})"
-_INNER_MARK = (
-    rf"(?!{_CLITIC}){_APOSTROPHE}|(?<=\d)[.,:](?=\d)|(?<=[A-Z])&(?=[A-Z])|\.(?=[a-z0-9])(?<![A-Z]\.)|\*+"
-)
+_INNER_MARK = rf"(?!{_CLITIC}){_APOSTROPHE}|(?<=\d)[.,:](?=\d)|(?<=[A-Z])&(?=[A-Z])|\.(?=[a-z0-9])(?<![A-Z]\.)|\*+"
 _EMOJI_TAIL = "\ufe0f\u20e3\U0001f3fb-\U0001f3ff"
 
 _TOKEN = re.compile(

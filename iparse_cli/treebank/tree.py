@@ -1,7 +1,7 @@
 """Phrase-structure trees, stored flat so that no depth of nesting needs recursion."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 TOP = "TOP"
@@ -29,6 +29,8 @@ class Tree:
     pos: list[str]
     phrases: list[Phrase]
     root: str | None = TOP
+    confidences: list[float] | None = field(default=None, compare=False, repr=False)
+    """A parser's probability that each phrase is right."""
 
     def spoken_words(self) -> list[str]:
         """The words of the sentence itself: every leaf but the traces."""

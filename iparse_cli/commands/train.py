@@ -1,0 +1,33 @@
+"""``iparse train``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from iparse_cli.commands import options
+
+
+@click.command("train")
+@click.argument("train", nargs=-1, required=True, type=click.Path())
+@click.option("--dev", required=True, type=click.Path(), help="The treebank that chooses the best weights.")
+@click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="The model's folder.")
+@click.option("--recipe", metavar="NAME|FILE.toml", help="The model and how to train it.  [default: incremental]")
+@click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="Change one setting of the recipe.")
+@click.option("--resume", is_flag=True, help="Continue from the checkpoint in DIR.")
+@click.option("--overwrite", is_flag=True, help="Replace the model or unfinished run in DIR.")
+@options.device
+@options.threads
+@options.encoding
+@options.skip_errors
+def command(recipe: str | None, overrides: tuple[str, ...], **run: Any) -> None:
+    """Train a parser on treebanks.
+
+    \b
+    Example:
+      iparse train train.mrg --dev dev.mrg --out my-model --set training.epochs=3
+    """
+    from iparse_cli.api import train
+    from iparse_cli.storage.training_run import TrainingRun
+
+    train(TrainingRun(**run), recipe, overrides)

@@ -1,0 +1,93 @@
+"""Matching each gold sentence with its prediction."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, zip_longest
+from os.path import commonprefix
+from typing import NamedTuple
+
+from iparse_cli.errors import DataError
+from iparse_cli.treebank.escapes import plain_spelling
+from iparse_cli.treebank.sentence import Sentence
+
+
+class Positions(NamedTuple):
+    """Where each word of either sentence starts, and where the last one ends, on a scale that both share."""
+
+    gold: list[int] | range
+    predicted: list[int] | range
+    by_characters: bool
+
+
+def pair_sentences(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+    """Pairs in order. A prediction has no words where an empty line stands opposite a gold tree."""
+    gold_lines, predicted_lines = list(gold), list(predicted)
+    golds, predictions = ([s for s in lines if not s.is_blank_line] for lines in (gold_lines, predicted_lines))
+    if len(golds) == len(predictions):
+        pairs = list(zip(golds, predictions, strict=True))
+    else:
+        # Empty lines count only if that makes the files agree line for line.
+        pairs = _by_line(golds, predicted_lines) or _by_line(gold_lines, predicted_lines)
+        if not pairs:
+            raise _count_error(golds, predictions)
+    return (pair for pair in pairs if pair[0].words)
+
+
+def shared_positions(gold: Sentence, predicted: Sentence) -> Positions:
+    """Word indices if the tokens are the same, and character counts if only the text is."""
+    if gold.words != predicted.words:
+        gold_words, predicted_words = _spellings(gold), _spellings(predicted)
+        if "".join(gold_words) != "".join(predicted_words):
+            raise _text_error(gold, predicted)
+        if gold_words != predicted_words:
+            return Positions(_starts(gold_words), _starts(predicted_words), by_characters=True)
+    indices = range(len(gold.words) + 1)
+    return Positions(indices, indices, by_characters=False)
+
+
+def _spellings(sentence: Sentence) -> list[str]:
+    # Two single quotation marks may be one token or two, so a double mark counts as two.
+    return ["".join(plain_spelling(word).split()).replace('"', "''") for word in sentence.words]
+
+
+def _starts(words: list[str]) -> list[int]:
+    return [0, *accumulate(map(len, words))]
+
+
+def _by_line(golds: list[Sentence], predictions: list[Sentence]) -> list[tuple[Sentence, Sentence]]:
+    pairs = []
+    for gold, prediction in zip_longest(golds, predictions):
+        if gold is None or gold.is_blank_line:
+            if prediction and prediction.words:
+                return []
+        elif prediction is None or (gold.words and prediction.words and not _same_text(gold, prediction)):
+            return []
+        else:
+            pairs.append((gold, prediction))
+    return pairs
+
+
+def _same_text(gold: Sentence, predicted: Sentence) -> bool:
+    return gold.words == predicted.words or "".join(_spellings(gold)) == "".join(_spellings(predicted))
+
+
+def _count_error(golds: list[Sentence], predictions: list[Sentence]) -> DataError:
+    counts = f"{len(golds):,} gold sentences but {len(predictions):,} predicted"
+    for gold, prediction in zip(golds, predictions, strict=False):
+        if gold.words and prediction.words and not _same_text(gold, prediction):
+            return prediction.error(f"{counts}; they part here, opposite {gold.source}:{gold.line}")
+    unpaired = max(golds, predictions, key=len)[min(len(golds), len(predictions))]
+    return unpaired.error(f"{counts}; this one has no counterpart")
+
+
+def _text_error(gold: Sentence, predicted: Sentence) -> DataError:
+    shared = len(commonprefix(["".join(_spellings(gold)), "".join(_spellings(predicted))]))
+
+    def from_difference(sentence: Sentence) -> str:
+        first = bisect_right(_starts(_spellings(sentence)), shared) - 1
+        return repr(" ".join(sentence.words[first : first + 4])[:80]) if sentence.words[first:] else "nothing more"
+
+    return predicted.error(
+        f"the text differs from {gold.source}:{gold.line}: "
+        f"{from_difference(predicted)} here, {from_difference(gold)} there"
+    )

@@ -1,0 +1,35 @@
+"""Taking a stream of sentences a bounded amount at a time."""
+
+from collections.abc import Iterable, Iterator
+
+from iparse_cli.errors import DataError, ErrorHandler
+from iparse_cli.treebank.sentence import Sentence
+
+
+def windows(sentences: Iterable[Sentence], words: int) -> Iterator[list[Sentence]]:
+    """Consecutive sentences, cut as soon as they reach ``words``. Those before an error still come out."""
+    window: list[Sentence] = []
+    size = 0
+    try:
+        for sentence in sentences:
+            window.append(sentence)
+            size += len(sentence.words) or 1
+            if size >= words:
+                yield window
+                window, size = [], 0
+    except DataError:
+        if window:
+            yield window
+        raise
+    if window:
+        yield window
+
+
+def within_limit(sentences: Iterable[Sentence], most_words: int, on_error: ErrorHandler) -> Iterator[Sentence]:
+    for sentence in sentences:
+        if len(sentence.words) <= most_words:
+            yield sentence
+            continue
+        advice = "; for running prose, use --input text" if sentence.text else ""
+        on_error(sentence.error(f"{len(sentence.words):,} words, over the limit of {most_words:,} a sentence{advice}"))
+        yield Sentence([], sentence.source, sentence.line)
