@@ -1,1 +1,23 @@
-"""Syntactic parsing."""
+"""Syntactic parsing. These are the functions that the commands themselves call; see docs/python.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from iparse_cli.errors import DataError, IparseError, ModelError, UsageError
+from iparse_cli.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from iparse_cli.api.evaluation import evaluate
+    from iparse_cli.api.files import read, write
+    from iparse_cli.api.models import load
+
+__all__ = ["DataError", "IparseError", "ModelError", "UsageError", "__version__", "evaluate", "load", "read", "write"]
+
+_HOMES = {"evaluate": "evaluation", "load": "models", "read": "files", "write": "files"}
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that `iparse --help` imports none of them.
+    if name in _HOMES:
+        return getattr(import_module(f"iparse_cli.api.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

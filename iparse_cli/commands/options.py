@@ -1,5 +1,7 @@
 """Options that mean the same in every subcommand."""
 
+from collections.abc import Callable
+
 import click
 
 files = click.argument("files", nargs=-1, type=click.Path(allow_dash=True), metavar="[FILE]...")
@@ -26,3 +28,16 @@ threads = click.option("--threads", type=click.IntRange(1, 1024), metavar="N", h
 batch_size = click.option(
     "--batch-size", type=click.IntRange(1), metavar="N", help="The most sentences to compute at once."
 )
+tree_format = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["ptb", "json"]),
+    default="ptb",
+    show_default=True,
+    help="How to write the trees.",
+)
+
+
+def loading(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that become the arguments of ``iparse_cli.load``."""
+    return model(device(threads(batch_size(command))))

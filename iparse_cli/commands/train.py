@@ -27,7 +27,7 @@ def command(recipe: str | None, overrides: tuple[str, ...], **run: Any) -> None:
     Example:
       iparse train train.mrg --dev dev.mrg --out my-model --set training.epochs=3
     """
-    from iparse_cli.api import train
+    from iparse_cli.api.training import train
     from iparse_cli.storage.training_run import TrainingRun
 
     train(TrainingRun(**run), recipe, overrides)

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, zip_longest
-from os.path import commonprefix
 from typing import NamedTuple
 
 from iparse_cli.errors import DataError
@@ -81,7 +80,8 @@ def _count_error(golds: list[Sentence], predictions: list[Sentence]) -> DataErro
 
 
 def _text_error(gold: Sentence, predicted: Sentence) -> DataError:
-    shared = len(commonprefix(["".join(_spellings(gold)), "".join(_spellings(predicted))]))
+    characters = zip_longest("".join(_spellings(gold)), "".join(_spellings(predicted)))
+    shared = next(at for at, (one, other) in enumerate(characters) if one != other)
 
     def from_difference(sentence: Sentence) -> str:
         first = bisect_right(_starts(_spellings(sentence)), shared) - 1

@@ -35,6 +35,15 @@ class ModelFolder:
         path = self.path / CARD_FILE
         return path.read_text("utf-8") if path.is_file() else ""
 
+    @property
+    def summary(self) -> str:
+        """The first sentence of the card, below its title."""
+        return " ".join(self.card.partition("\n\n")[2].split()).partition(". ")[0] + "."
+
+    @property
+    def megabytes(self) -> float:
+        return sum(file.stat().st_size for file in self.path.iterdir()) / 1e6
+
     @contextmanager
     def loading(self) -> Iterator[None]:
         """Report any failure to read the folder's files as a damaged model."""

@@ -1,7 +1,8 @@
 """Reading plain text: a sentence on each line, or running prose."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from iparse_cli.errors import DataError, ErrorHandler, stop
@@ -36,6 +37,19 @@ def sentence_from_text(text: str, split: Callable[[str], Offsets] = tokenise) ->
         )
     offsets = [] if text.isspace() else split(text)
     return Sentence([text[start:end] for start, end in offsets], text=text, offsets=offsets)
+
+
+def as_sentences(inputs: Iterable[Sentence | str | Sequence[str]]) -> Iterator[Sentence]:
+    """Sentences from what a program may have at hand: text to tokenise, or lists of words."""
+    for number, given in enumerate([inputs] if isinstance(inputs, str | Sentence) else inputs, 1):
+        if isinstance(given, Sentence):
+            yield given
+        elif isinstance(given, str):
+            yield replace(sentence_from_text(given), source="<input>", line=number)
+        elif all(given):
+            yield Sentence(list(given), "<input>", number)
+        else:
+            raise DataError("a word is empty", "<input>", number)
 
 
 def _read_by_line(source: Source, split: Callable[[str], Offsets], on_error: ErrorHandler) -> Iterator[Sentence]:

@@ -22,6 +22,7 @@ StrPath = str | os.PathLike[str]
 Lines = Iterator[tuple[int, str]]
 
 STDIN = "-"
+TERMINAL = "<terminal>"
 MAX_LINE_CHARACTERS = 10_000_000
 TREEBANK_EXTENSIONS = {".mrg": "ptb", ".ptb": "ptb", ".tree": "ptb", ".conllu": "conllu", ".conll": "conllu"}
 DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
@@ -80,7 +81,7 @@ def open_sources(paths: Iterable[StrPath], encoding: str = "utf-8") -> Iterator[
         raise UsageError(f"unknown encoding {encoding!r}") from None
     files = [file for path in list(paths) or [STDIN] for file in _files_in(os.fspath(path))]
     for path in files:
-        name = "<stdin>" if path == STDIN else path
+        name = path if path != STDIN else TERMINAL if sys.stdin.isatty() else "<stdin>"
         yield Source(name, _read_lines(path, name, encoding))
 
 

@@ -4,17 +4,21 @@ from collections.abc import Iterable, Iterator
 
 from iparse_cli.errors import DataError, ErrorHandler
 from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.sources import TERMINAL
 
 
 def windows(sentences: Iterable[Sentence], words: int) -> Iterator[list[Sentence]]:
-    """Consecutive sentences, cut as soon as they reach ``words``. Those before an error still come out."""
+    """Consecutive sentences, cut as soon as they reach ``words``. Those before an error still come out.
+
+    A sentence that someone has just typed is not kept waiting for more.
+    """
     window: list[Sentence] = []
     size = 0
     try:
         for sentence in sentences:
             window.append(sentence)
             size += len(sentence.words) or 1
-            if size >= words:
+            if size >= words or sentence.source == TERMINAL:
                 yield window
                 window, size = [], 0
     except DataError:

@@ -1,3 +1,5 @@
+"""Training a model of any kind."""
+
 from collections.abc import Iterable
 
 from iparse_cli.storage.recipes import read_recipe
@@ -5,6 +7,7 @@ from iparse_cli.storage.training_run import TrainingRun
 
 
 def train(run: TrainingRun, recipe: str | None = None, overrides: Iterable[str] = ()) -> None:
+    settings = read_recipe(recipe or "incremental", overrides)
     from iparse_cli.chart.training.run import train
 
-    train(run, read_recipe(recipe or "incremental", overrides))
+    train(run, settings)

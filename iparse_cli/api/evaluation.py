@@ -1,0 +1,43 @@
+"""Scoring one treebank against another."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from iparse_cli.errors import DataError, ErrorHandler, stop
+from iparse_cli.scoring.brackets import BracketScore, score_brackets
+from iparse_cli.scoring.evalb.parameters import read_parameters
+from iparse_cli.scoring.evalb.report import evalb_report
+from iparse_cli.treebank.reading import read_treebanks
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.sources import StrPath, open_sources
+
+Treebank = StrPath | Iterable[Sentence]
+
+
+def evaluate(
+    gold: Treebank, predicted: Treebank, *, encoding: str = "utf-8", on_error: ErrorHandler = stop
+) -> BracketScore:
+    """Score predictions against gold trees. Each is a file, a folder or sentences."""
+    return score_brackets(gold_sentences(gold, encoding, on_error), sentences_of(predicted, encoding, on_error))
+
+
+def evaluate_as_evalb(
+    gold: Treebank, predicted: Treebank, params: StrPath, *, encoding: str = "utf-8", on_error: ErrorHandler = stop
+) -> Iterator[str]:
+    """The lines that EVALB prints under the parameter file ``params``."""
+    parameters = read_parameters(next(open_sources([params], encoding)))
+    golds, predictions = gold_sentences(gold, encoding, on_error), sentences_of(predicted, encoding, on_error)
+    return evalb_report(golds, predictions, parameters)
+
+
+def sentences_of(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> list[Sentence]:
+    if isinstance(treebank, str | os.PathLike):
+        return list(read_treebanks([treebank], encoding=encoding, on_error=on_error, blank_lines=True))
+    return list(treebank)
+
+
+def gold_sentences(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> list[Sentence]:
+    sentences = sentences_of(treebank, encoding, on_error)
+    if not any(sentence.words for sentence in sentences):
+        raise DataError("there are no gold trees", str(treebank) if isinstance(treebank, str | os.PathLike) else "")
+    return sentences

@@ -1,0 +1,25 @@
+"""Reading and writing sentences."""
+
+from collections.abc import Iterable, Iterator
+
+from iparse_cli.errors import ErrorHandler, UsageError, stop
+from iparse_cli.storage.output import open_output
+from iparse_cli.treebank.reading import read_sentences
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.sources import StrPath
+from iparse_cli.treebank.writing import FORMATTERS, write_sentences
+
+
+def read(
+    *paths: StrPath, format: str | None = None, encoding: str = "utf-8", on_error: ErrorHandler = stop
+) -> Iterator[Sentence]:
+    """The sentences of files, folders or standard input, lazily. ``format`` is as for ``--input``."""
+    return read_sentences(paths, format, encoding=encoding, on_error=on_error)
+
+
+def write(sentences: Iterable[Sentence], path: StrPath | None = None, format: str = "ptb") -> None:
+    """Write to standard output, or to a file that is replaced only once all has gone well."""
+    if format not in FORMATTERS:
+        raise UsageError(f"unknown output format {format!r}; choose from {', '.join(FORMATTERS)}")
+    with open_output(path) as stream:
+        write_sentences(sentences, stream, format)

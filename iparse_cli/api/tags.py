@@ -1,0 +1,41 @@
+"""Tag files, which name the model that can read them out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from iparse_cli.errors import DataError, ErrorHandler, ModelError, UsageError
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.sources import StrPath, open_sources
+from iparse_cli.treebank.tag_files import find_header, read_tags
+
+if TYPE_CHECKING:
+    from iparse_cli.chart.parser import IncrementalParser
+
+
+def read_out_files(
+    paths: Iterable[StrPath],
+    model: str | None,
+    load: Callable[..., "IncrementalParser"],
+    encoding: str,
+    on_error: ErrorHandler,
+) -> Iterator[Sentence]:
+    """The trees of tag files, by ``model``, or else by the model in each file's header."""
+    load = cache(load)
+    for source in open_sources(paths, encoding):
+        if model:
+            parser = load(model)
+        elif found := find_header(source):
+            line, header = found
+            try:
+                # What a data file says is no reason to fetch anything.
+                parser = load(header.model, download=False)
+            except ModelError as error:
+                raise DataError(
+                    f"cannot load the model of these tags; use --model: {error}", source.name, line
+                ) from None
+        elif source.peek(bool):
+            raise UsageError(f"{source.name} has no header to name its model: use --model")
+        else:
+            continue
+        yield from parser.readout(read_tags(source, parser.header, parser.tag_count, on_error), on_error)

@@ -1,0 +1,41 @@
+"""``iparse readout``."""
+
+from functools import partial
+from typing import Any
+
+import click
+
+import iparse_cli
+from iparse_cli.commands import options
+from iparse_cli.commands.skipping import error_handler
+
+
+@click.command("readout")
+@options.files
+@options.tree_format
+@options.output
+@options.loading
+@options.encoding
+@options.skip_errors
+def command(
+    files: tuple[str, ...],
+    output_format: str,
+    output: str | None,
+    model: str | None,
+    encoding: str,
+    skip_errors: bool,
+    **loading: Any,
+) -> None:
+    """Build trees from tags alone.
+
+    The model is the one that the file's header names, unless --model is given.
+
+    \b
+    Example:
+      echo "The otter cracked a shell." | iparse tag | iparse readout
+    """
+    from iparse_cli.api.tags import read_out_files
+
+    with error_handler(skip_errors) as on_error:
+        trees = read_out_files(files, model, partial(iparse_cli.load, **loading), encoding, on_error)
+        iparse_cli.write(trees, output, output_format)

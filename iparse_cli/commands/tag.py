@@ -1,0 +1,54 @@
+"""``iparse tag``."""
+
+from typing import Any
+
+import click
+
+import iparse_cli
+from iparse_cli.commands import options
+from iparse_cli.commands.skipping import error_handler
+
+
+@click.command("tag")
+@options.files
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["tagged", "ids", "json"]),
+    default="tagged",
+    show_default=True,
+    help="WORD/TAG pairs, bare tags, or JSON Lines.",
+)
+@options.input_format
+@options.output
+@options.loading
+@options.encoding
+@options.skip_errors
+def command(
+    files: tuple[str, ...],
+    output_format: str,
+    input_format: str | None,
+    output: str | None,
+    encoding: str,
+    skip_errors: bool,
+    **loading: Any,
+) -> None:
+    """Give each word a tag, from the words so far.
+
+    \b
+    Example:
+      echo "The otter cracked a shell." | iparse tag
+    """
+    from iparse_cli.storage.output import open_output
+    from iparse_cli.treebank.tag_files import write_tags
+
+    with error_handler(skip_errors) as on_error:
+        parser = iparse_cli.load(**loading)
+        tagged = parser.tag(
+            iparse_cli.read(*files, format=input_format, encoding=encoding, on_error=on_error), on_error
+        )
+        if output_format == "json":
+            iparse_cli.write(tagged, output, "json")
+        else:
+            with open_output(output) as stream:
+                write_tags(tagged, stream, parser.header, with_words=output_format == "tagged")
