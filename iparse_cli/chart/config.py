@@ -4,14 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from iparse_cli.storage.recipes import Settings
-
-MAX_WORDS = 2000
-
-Count = Annotated[int, Meta(ge=1)]
-Share = Annotated[float, Meta(ge=0, le=1)]
-Positive = Annotated[float, Meta(gt=0)]
-NonNegative = Annotated[float, Meta(ge=0)]
+from iparse_cli.storage.recipes import Count, NonNegative, Positive, Seed, Settings, Share
 
 
 class EncoderConfig(Settings):
@@ -63,7 +56,7 @@ class DataConfig(Settings):
 
 
 class TrainingConfig(Settings):
-    seed: Annotated[int, Meta(ge=0, lt=2**32)]
+    seed: Seed
     epochs: Count
     batch_words: Count
     loss: Literal["cross-entropy", "margin"]

@@ -4,9 +4,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from iparse_cli.chart.config import MAX_WORDS, ReadOutConfig
+from iparse_cli.chart.config import ReadOutConfig
 from iparse_cli.chart.layers import TransformerLayer, attend
 from iparse_cli.chart.packing import Packing
+from iparse_cli.treebank.sentence import MAX_WORDS
 
 _FARTHEST_OFFSET = 48
 

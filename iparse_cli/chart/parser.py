@@ -3,18 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from iparse_cli.chart.config import MAX_WORDS
 from iparse_cli.chart.files import load_encoder, load_readout
 from iparse_cli.chart.stages import Tagger, TreeBuilder, batch_tokens
 from iparse_cli.devices import select_device
 from iparse_cli.errors import ErrorHandler, stop
 from iparse_cli.storage.model_folder import ModelFolder
-from iparse_cli.treebank.plain_text import as_sentences
+from iparse_cli.treebank.plain_text import Inputs, as_sentences
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.tag_files import Header, placeholder_word
 from iparse_cli.treebank.windows import windows, within_limit
-
-Inputs = Iterable[Sentence | str | Sequence[str]]
 
 # Enough to find sentences of like length, and few enough that output starts soon.
 _BATCHES_SORTED_TOGETHER = 16
@@ -53,7 +50,7 @@ class IncrementalParser:
     def _windows(self, sentences: Iterable[Sentence], on_error: ErrorHandler) -> Iterator[list[Sentence]]:
         # Cut by word counts alone, so `tag | readout` computes the very same batches as `parse`.
         size = _BATCHES_SORTED_TOGETHER * batch_tokens(self._device)
-        return windows(within_limit(sentences, MAX_WORDS, on_error), size)
+        return windows(within_limit(sentences, on_error), size)
 
     def _checked(self, given: Sentence | Sequence[int]) -> Sentence:
         if not isinstance(given, Sentence):

@@ -6,7 +6,7 @@ from itertools import islice
 
 import torch
 
-from iparse_cli.chart.batching import map_batches, plan_batches
+from iparse_cli.batching import map_batches, plan_batches
 from iparse_cli.chart.codebook import Codebook
 from iparse_cli.chart.decoding import Decoder
 from iparse_cli.chart.pieces import PieceSplitter, WordPieces

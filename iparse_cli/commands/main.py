@@ -1,5 +1,6 @@
 """The ``iparse`` command: finds the subcommand, and turns errors into messages and exit statuses."""
 
+import gc
 import logging
 import sys
 from importlib import import_module
@@ -21,6 +22,8 @@ class _Subcommands(click.Group):
         return import_module(f"iparse_cli.commands.{cmd_name}").command if cmd_name in SUBCOMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Sentences are many small lists, which the default threshold would scan over and over.
+        gc.set_threshold(200_000)
         messages = logging.StreamHandler(sys.stderr)
         logging.getLogger("iparse").addHandler(messages)
         try:

@@ -54,26 +54,29 @@ def _starts(words: list[str]) -> list[int]:
 
 
 def _by_line(golds: list[Sentence], predictions: list[Sentence]) -> list[tuple[Sentence, Sentence]]:
+    """Empty if the lines do not correspond. Up to the first gap, the same text is the evidence that they do."""
     pairs = []
+    past_a_gap = False
     for gold, prediction in zip_longest(golds, predictions):
         if gold is None or gold.is_blank_line:
             if prediction and prediction.words:
                 return []
-        elif prediction is None or (gold.words and prediction.words and not _same_text(gold, prediction)):
+        elif prediction is None or not (past_a_gap or _may_match(gold, prediction)):
             return []
         else:
+            past_a_gap = past_a_gap or prediction.is_blank_line
             pairs.append((gold, prediction))
     return pairs
 
 
-def _same_text(gold: Sentence, predicted: Sentence) -> bool:
-    return gold.words == predicted.words or "".join(_spellings(gold)) == "".join(_spellings(predicted))
+def _may_match(gold: Sentence, predicted: Sentence) -> bool:
+    return not gold.words or not predicted.words or "".join(_spellings(gold)) == "".join(_spellings(predicted))
 
 
 def _count_error(golds: list[Sentence], predictions: list[Sentence]) -> DataError:
     counts = f"{len(golds):,} gold sentences but {len(predictions):,} predicted"
     for gold, prediction in zip(golds, predictions, strict=False):
-        if gold.words and prediction.words and not _same_text(gold, prediction):
+        if not _may_match(gold, prediction):
             return prediction.error(f"{counts}; they part here, opposite {gold.source}:{gold.line}")
     unpaired = max(golds, predictions, key=len)[min(len(golds), len(predictions))]
     return unpaired.error(f"{counts}; this one has no counterpart")

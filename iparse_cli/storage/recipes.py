@@ -4,23 +4,34 @@ import tomllib
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
+from msgspec import Meta
 
 from iparse_cli.errors import UsageError
 
 BUNDLED_RECIPES = Path(str(files("iparse_cli.models"))) / "recipes"
 
 Config = TypeVar("Config")
+Count = Annotated[int, Meta(ge=1)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Positive = Annotated[float, Meta(gt=0)]
+NonNegative = Annotated[float, Meta(ge=0)]
+Seed = Annotated[int, Meta(ge=0, lt=2**32)]
 
 
-class Settings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+class Settings(msgspec.Struct, forbid_unknown_fields=True):
     """The base of every typed configuration: a misspelt key is an error."""
 
 
 def recipe_names() -> list[str]:
-    return sorted(path.stem for path in BUNDLED_RECIPES.glob("*.toml"))
+    """Files that start with ``_`` only hold what other recipes share."""
+    return sorted(path.stem for path in BUNDLED_RECIPES.glob("[!_]*.toml"))
+
+
+def _bundled(name: object) -> Path | None:
+    return next((path for path in BUNDLED_RECIPES.glob("*.toml") if path.stem == name), None)
 
 
 def read_recipe(name_or_path: str, overrides: Iterable[str] = ()) -> dict[str, Any]:
@@ -28,7 +39,7 @@ def read_recipe(name_or_path: str, overrides: Iterable[str] = ()) -> dict[str, A
 
     The ``parser`` key says which family of parser the other keys configure.
     """
-    path = BUNDLED_RECIPES / f"{name_or_path}.toml" if name_or_path in recipe_names() else Path(name_or_path)
+    path = _bundled(name_or_path) or Path(name_or_path)
     if not path.is_file():
         raise UsageError(f"no recipe {name_or_path!r}: give a TOML file or one of {', '.join(recipe_names())}")
     try:
@@ -36,7 +47,7 @@ def read_recipe(name_or_path: str, overrides: Iterable[str] = ()) -> dict[str, A
     except ValueError as error:
         raise UsageError(f"{path}: {error}") from None
     if (base := recipe.pop("extends", None)) is not None:
-        if base not in recipe_names():
+        if not _bundled(base):
             raise UsageError(f"{path}: `extends` must be one of {', '.join(recipe_names())}")
         recipe = _merged(read_recipe(base), recipe)
     for override in overrides:

@@ -55,7 +55,7 @@ class TrainingRun:
 
     def read(self, path: StrPath, unusable: Callable[[Sentence], str | None]) -> list[Sentence]:
         """A treebank's usable sentences. Every other one is logged with its line and ``unusable``'s reason."""
-        used = []
+        used: list[Sentence] = []
         skipped: Counter[str] = Counter()
         malformed = set()
 
@@ -82,6 +82,14 @@ class TrainingRun:
         if not used:
             raise DataError("no usable trees", str(path))
         return used
+
+    def card(self, description: str, dev_scores: str) -> str:
+        return (
+            f"# {self.out.resolve().name}\n\n{description}\n\n"
+            f"- Trained on: {', '.join(Path(path).name for path in self.train)}\n"
+            f"- On {Path(self.dev).name}: {dev_scores}\n\n"
+            "`config.json` holds the full recipe.\n"
+        )
 
     def _claim_folder(self) -> None:
         if self.out.exists() and not self.out.is_dir():

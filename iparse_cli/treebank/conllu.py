@@ -48,7 +48,9 @@ def _sentence_blocks(lines: Lines) -> Iterator[Block]:
 def _parse_block(block: Block) -> list[Sentence]:
     if len(block.lines) > MAX_SENTENCE_LINES:
         raise DataError(f"this sentence has over {MAX_SENTENCE_LINES:,} lines; is a blank line missing?")
-    comments, rows, words = [], [], []
+    comments: list[str] = []
+    rows: list[Row] = []
+    words: list[str] = []
     for number, line in enumerate(block.lines, block.line):
         if not rows and line[:1] in "#":
             comments += [line] if line else []

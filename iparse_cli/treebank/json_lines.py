@@ -4,7 +4,9 @@ import json
 from itertools import accumulate
 from typing import Any
 
+from iparse_cli.treebank.dependencies import dependency_heads
 from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.table import DEPREL, UPOS, XPOS
 
 # JSON allows these raw, but many programs that read lines would break a line at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
@@ -36,6 +38,9 @@ def _word_fields(sentence: Sentence) -> dict[str, list]:
         fields["tag"] = sentence.tags
     if sentence.tree:
         fields["pos"] = sentence.tree.pos
+    if (table := sentence.table) and not sentence.tree and not sentence.tags and table.is_parsed:
+        fields |= {"pos": table.column(XPOS), "upos": table.column(UPOS)}
+        fields |= {"head": dependency_heads(sentence), "deprel": table.column(DEPREL)}
     return fields
 
 

@@ -11,6 +11,8 @@ from iparse_cli.treebank.sentence import Offsets, Sentence
 from iparse_cli.treebank.sources import Block, Lines, Source
 from iparse_cli.treebank.tokenise import split_at_spaces, tokenise
 
+Inputs = Iterable[Sentence | str | Sequence[str]]
+
 MAX_SENTENCE_CHARACTERS = 100_000
 _PARAGRAPH_CHARACTERS = 100_000
 
@@ -39,7 +41,7 @@ def sentence_from_text(text: str, split: Callable[[str], Offsets] = tokenise) ->
     return Sentence([text[start:end] for start, end in offsets], text=text, offsets=offsets)
 
 
-def as_sentences(inputs: Iterable[Sentence | str | Sequence[str]]) -> Iterator[Sentence]:
+def as_sentences(inputs: Inputs) -> Iterator[Sentence]:
     """Sentences from what a program may have at hand: text to tokenise, or lists of words."""
     for number, given in enumerate([inputs] if isinstance(inputs, str | Sentence) else inputs, 1):
         if isinstance(given, Sentence):

@@ -6,6 +6,9 @@ from iparse_cli.errors import DataError
 from iparse_cli.treebank.table import Table
 from iparse_cli.treebank.tree import Tree
 
+MAX_WORDS = 2000
+"""The longest sentence that any parser takes."""
+
 Offsets = list[tuple[int, int]]
 
 
@@ -27,6 +30,8 @@ class Sentence:
     """The incremental parser's tag for each word."""
     tree: Tree | None = None
     table: Table | None = None
+    trace: list[str] | None = None
+    """A transition parser's steps, a line each, if they were asked for."""
 
     @property
     def is_blank_line(self) -> bool:

@@ -1,5 +1,6 @@
 """One sentence of CoNLL-U, with its columns left as the strings that were read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -25,6 +26,21 @@ class Table:
 
     def column(self, index: int) -> list[str]:
         return [row[index] for row in self.word_rows]
+
+    def heads(self) -> list[int]:
+        """Each word's head, counting from 1, with 0 for the root. Every HEAD must be set."""
+        return [int(row[HEAD]) for row in self.word_rows]
+
+    def with_analysis(
+        self, upos: Iterable[str], xpos: Iterable[str], heads: Iterable[int], relations: Iterable[str]
+    ) -> "Table":
+        """A copy with a new tree. The old tree's enhanced graph, empty nodes included, goes with it."""
+        analyses = zip(upos, xpos, map(str, heads), relations, strict=True)
+        table = Table(self.comments, [row.copy() for row in self.rows if "." not in row[ID]])
+        for row, analysis in zip(table.word_rows, analyses, strict=True):
+            row[UPOS], row[XPOS], row[HEAD], row[DEPREL] = analysis
+            row[DEPS] = UNSET
+        return table
 
     @property
     def is_parsed(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from iparse_cli.errors import DataError, ErrorHandler
-from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.sentence import MAX_WORDS, Sentence
 from iparse_cli.treebank.sources import TERMINAL
 
 
@@ -29,11 +29,11 @@ def windows(sentences: Iterable[Sentence], words: int) -> Iterator[list[Sentence
         yield window
 
 
-def within_limit(sentences: Iterable[Sentence], most_words: int, on_error: ErrorHandler) -> Iterator[Sentence]:
+def within_limit(sentences: Iterable[Sentence], on_error: ErrorHandler) -> Iterator[Sentence]:
     for sentence in sentences:
-        if len(sentence.words) <= most_words:
+        if len(sentence.words) <= MAX_WORDS:
             yield sentence
             continue
         advice = "; for running prose, use --input text" if sentence.text else ""
-        on_error(sentence.error(f"{len(sentence.words):,} words, over the limit of {most_words:,} a sentence{advice}"))
+        on_error(sentence.error(f"{len(sentence.words):,} words, over the limit of {MAX_WORDS:,} a sentence{advice}"))
         yield Sentence([], sentence.source, sentence.line)

@@ -1,7 +1,6 @@
 """One training run from start to finish: treebanks in, a model folder out."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -30,17 +29,9 @@ def train(run: TrainingRun, settings: dict[str, Any]) -> None:
         learner = trainer.learner
         config = msgspec.to_builtins({"architecture": learner.architecture, "recipe": recipe})
         data = pack_files(learner.splitter, learner.word_vectors, learner.readout, recipe.training.store == "int8")
-        write_model(run.out, recipe.parser, config, _card(run, recipe, trainer), data)
+        tags, encoder = recipe.bottleneck.tags, recipe.encoder.pretrained
+        description = f"An incremental constituency parser for iparse, with {tags} tags. Its encoder is {encoder}."
+        card = run.card(description, f"F1 {trainer.progress.best_f1:.2f}, from words alone")
+        write_model(run.out, recipe.parser, config, card, data)
         minutes = trainer.progress.seconds / 60
         log.info(f"saved {run.out} with dev F1 {trainer.progress.best_f1:.2f}, after {minutes:.1f} minutes")
-
-
-def _card(run: TrainingRun, recipe: ChartRecipe, trainer: Trainer) -> str:
-    return (
-        f"# {run.out.resolve().name}\n\n"
-        f"An incremental constituency parser for iparse, with {recipe.bottleneck.tags} tags.\n\n"
-        f"- Encoder: {recipe.encoder.pretrained}\n"
-        f"- Trained on: {', '.join(Path(path).name for path in run.train)}\n"
-        f"- F1 on {Path(run.dev).name}, from words alone: {trainer.progress.best_f1:.2f}\n\n"
-        "`config.json` holds the full recipe.\n"
-    )

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 from iparse_cli.scoring.brackets import percentage
 from iparse_cli.scoring.evalb.comparison import Status, Verdict, compare
@@ -64,7 +65,8 @@ def _row(number: int, v: Verdict) -> str:
 
 def _total(verdicts: list[Verdict]) -> Verdict:
     counts = ("matched", "gold", "predicted", "crossing", "words", "right_tags")
-    return Verdict(0, Status.VALID, **{name: sum(getattr(verdict, name) for verdict in verdicts) for name in counts})
+    sums: dict[str, Any] = {name: sum(getattr(verdict, name) for verdict in verdicts) for name in counts}
+    return Verdict(0, Status.VALID, **sums)
 
 
 def _total_row(verdicts: list[Verdict]) -> str:

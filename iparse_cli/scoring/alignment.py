@@ -1,0 +1,149 @@
+"""Aligning two CoNLL-U files word by word, by the method of the CoNLL 2018 shared task.
+
+Both files must spell the same text. Tokens are aligned by their place in it; within a stretch of
+multiword tokens, words are aligned by their longest common subsequence.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from iparse_cli.treebank.dependencies import dependency_heads
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.table import FORM, ID, Row
+
+ROOT = -1
+UNALIGNED = -2
+
+# Unicode's category Zs.
+_SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+_LONGEST_STRETCH = 1000
+
+Span = tuple[int, int]
+
+
+@dataclass
+class Document:
+    """A whole file's words, numbered from 0, with their character spans in its text without spaces."""
+
+    sentences: Sequence[Sentence]
+    text: str = ""
+    rows: list[Row] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
+    in_multiword: set[int] = field(default_factory=set)
+    token_spans: list[Span] = field(default_factory=list)
+    sentence_spans: list[Span] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        tokens = []
+        end = 0
+        for sentence in self.sentences:
+            before, start = len(self.rows) - 1, end
+            self.heads += [before + head if head else ROOT for head in dependency_heads(sentence)]
+            words_in_token = 0
+            for row in sentence.table.rows if sentence.table else ():
+                if "." in row[ID]:
+                    continue
+                if words_in_token:
+                    words_in_token -= 1
+                    self.in_multiword.add(len(self.rows))
+                else:
+                    tokens.append(row[FORM] if row[FORM].isalnum() else _SPACES.sub("", row[FORM]))
+                    self.token_spans.append((end, end := end + len(tokens[-1])))
+                    if "-" in row[ID]:
+                        first, last = map(int, row[ID].split("-"))
+                        words_in_token = last - first + 1
+                        continue
+                self.rows.append(row)
+                self.spans.append(self.token_spans[-1])
+            self.sentence_spans.append((start, end))
+        self.text = "".join(tokens)
+
+    def sentence_at(self, character: int) -> int:
+        return max(bisect_right(self.sentence_spans, (character, len(self.text) + 1)) - 1, 0)
+
+    def spelling(self, word: int) -> str:
+        form = self.rows[word][FORM]
+        return (form if word in self.in_multiword else _SPACES.sub("", form)).lower()
+
+
+def align(gold: Document, predicted: Document) -> list[int]:
+    """For each predicted word, its gold word or UNALIGNED."""
+    _check_same_text(gold, predicted)
+    partners = [UNALIGNED] * len(predicted.rows)
+    ours = theirs = 0
+    while theirs < len(gold.rows) and ours < len(predicted.rows):
+        if theirs in gold.in_multiword or ours in predicted.in_multiword:
+            gold_words, words = _multiword_stretch(gold, theirs, predicted, ours)
+            if min(len(words), len(gold_words)) > _LONGEST_STRETCH:
+                sentence = predicted.sentences[predicted.sentence_at(predicted.spans[ours][0])]
+                raise sentence.error(f"multiword tokens overlap for over {_LONGEST_STRETCH:,} words")
+            for gold_at, at in _common_words([*map(gold.spelling, gold_words)], [*map(predicted.spelling, words)]):
+                partners[words[at]] = gold_words[gold_at]
+            theirs, ours = gold_words.stop, words.stop
+        elif gold.spans[theirs] == predicted.spans[ours]:
+            partners[ours] = theirs
+            theirs, ours = theirs + 1, ours + 1
+        elif gold.spans[theirs][0] <= predicted.spans[ours][0]:
+            theirs += 1
+        else:
+            ours += 1
+    return partners
+
+
+def _check_same_text(gold: Document, predicted: Document) -> None:
+    if gold.text == predicted.text:
+        return
+    pairs = enumerate(zip(gold.text, predicted.text, strict=False))
+    at = next((at for at, (one, other) in pairs if one != other), min(len(gold.text), len(predicted.text)))
+    theirs = gold.sentences[gold.sentence_at(at)]
+    if at == len(predicted.text):
+        raise theirs.error("the predictions end before this sentence does")
+    here, there = (repr(text[at : at + 20]) if text[at:] else "nothing more" for text in (predicted.text, gold.text))
+    raise predicted.sentences[predicted.sentence_at(at)].error(
+        f"the text differs from {theirs.source}:{theirs.line}: {here} here, {there} there"
+    )
+
+
+def _multiword_stretch(gold: Document, theirs: int, predicted: Document, ours: int) -> tuple[range, range]:
+    """The fewest words of each file, from here on, that no multiword token sticks out of."""
+    documents, cursors = (gold, predicted), [theirs, ours]
+    leader = 0 if theirs in gold.in_multiword else 1
+    start, end = documents[leader].spans[cursors[leader]]
+    other, word = documents[1 - leader], cursors[1 - leader]
+    cursors[1 - leader] += word not in other.in_multiword and other.spans[word][0] < start
+    firsts = cursors.copy()
+
+    def is_inside(side: int) -> bool:
+        left, right = documents[side].spans[cursors[side]]
+        return left < end if cursors[side] in documents[side].in_multiword else right <= end
+
+    while any(map(is_inside, unfinished := [side for side in (0, 1) if cursors[side] < len(documents[side].rows)])):
+        side = min(unfinished, key=lambda side: documents[side].spans[cursors[side]][0])
+        if cursors[side] in documents[side].in_multiword:
+            end = max(end, documents[side].spans[cursors[side]][1])
+        cursors[side] += 1
+    return range(firsts[0], cursors[0]), range(firsts[1], cursors[1])
+
+
+def _common_words(gold: list[str], predicted: list[str]) -> list[tuple[int, int]]:
+    """A longest common subsequence. Ties skip the gold word, as in the official scorer."""
+    if gold == predicted:
+        return [(at, at) for at in range(len(gold))]
+    longest = [[0] * (len(predicted) + 1) for _ in range(len(gold) + 1)]
+    for i in reversed(range(len(gold))):
+        for j in reversed(range(len(predicted))):
+            longest[i][j] = max(longest[i + 1][j], longest[i][j + 1], longest[i + 1][j + 1] + (gold[i] == predicted[j]))
+    pairs = []
+    i = j = 0
+    while i < len(gold) and j < len(predicted):
+        if gold[i] == predicted[j]:
+            pairs.append((i, j))
+            i, j = i + 1, j + 1
+        elif longest[i][j] == longest[i + 1][j]:
+            i += 1
+        else:
+            j += 1
+    return pairs

@@ -1,0 +1,138 @@
+"""Beam search with a network's scores. A width of 1 is greedy parsing.
+
+An action is a move with its label: SHIFT, REDUCE or SWAP, then each LEFT, then each RIGHT.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from iparse_cli.transition.network import NetworkScorer
+from iparse_cli.transition.systems import LEFT, MOVE_COUNT, NONE, apply_move, initial_states, legal_moves
+from iparse_cli.transition.tokens import Tokens
+
+
+def action_count(label_count: int) -> int:
+    return LEFT + 2 * label_count
+
+
+def to_actions(moves: NDArray, labels: NDArray, label_count: int) -> NDArray:
+    return np.where(moves < LEFT, moves, LEFT + (moves - LEFT) * label_count + labels)
+
+
+def from_actions(actions: NDArray, label_count: int) -> tuple[NDArray, NDArray]:
+    sides, labels = np.divmod(actions - LEFT, label_count)
+    return np.where(actions < LEFT, actions, LEFT + sides), labels
+
+
+class Expansion(NamedTuple):
+    """One step of search. Slot ``k`` of sentence ``i``'s beam is row ``i * width + k`` of the states."""
+
+    rows: NDArray
+    inputs: NDArray
+    """What the network was given for each of ``rows``."""
+    parents: NDArray
+    """``[sentences, width]``: the slot that each new slot came from."""
+    actions: NDArray
+    """The same for the action taken, or NONE where the slot was finished or is empty."""
+
+
+class Beam:
+    def __init__(
+        self, system: int, scorer: NetworkScorer, allowed: NDArray, tokens: Tokens, width: int, normalise: bool
+    ) -> None:
+        """With ``normalise``, scores become log probabilities at each step, as a locally trained network needs."""
+        self._system, self._scorer, self._allowed, self._normalise = system, scorer, allowed, normalise
+        self._tokens = replace(tokens, starts=tokens.starts.repeat(width))
+        self.states = initial_states(system, tokens.lengths.repeat(width))
+        self.totals = np.full((len(tokens.lengths), width), -np.inf)
+        """Each slot's score, best first. Setting a sentence's to minus infinity ends its search."""
+        self.totals[:, 0] = 0
+
+    def advance(self) -> Expansion | None:
+        """Take one step, unless every derivation is finished."""
+        rows, options = legal_moves(self._system, self.states, np.flatnonzero(self.totals > -np.inf))
+        if not len(rows):
+            return None
+        inputs = self._scorer.inputs(self._system, self.states, rows, self._tokens)
+        scores = self._scorer.scores(inputs)
+        if self._normalise:
+            scores[~legal_actions(options, self._allowed)] = -np.inf
+            scores -= scores.max(axis=1, keepdims=True)
+            scores -= np.log(np.exp(scores).sum(axis=1, keepdims=True))
+        step = _advance(self._system, self.states, self.totals, rows, options, self._allowed, scores)
+        return Expansion(rows, inputs, *step)
+
+    def best_states(self) -> NDArray:
+        return self.states[:: self.totals.shape[1]]
+
+
+def legal_actions(options: NDArray, allowed: NDArray) -> NDArray:
+    arcs = (options[:, LEFT:, None] != NONE) & allowed[options[:, LEFT:]]
+    return np.hstack([options[:, :LEFT] != NONE, arcs.reshape(len(options), -1)])
+
+
+@njit(cache=True)
+def _advance(
+    system: int, states: NDArray, totals: NDArray, rows: NDArray, options: NDArray, allowed: NDArray, scores: NDArray
+) -> tuple[NDArray, NDArray]:
+    width, label_count = totals.shape[1], allowed.shape[1]
+    parents, actions = np.empty(totals.shape, np.int32), np.full(totals.shape, NONE, np.int32)
+    for slot in range(width):
+        parents[:, slot] = slot
+    best = np.empty(width)
+    by_row = states.reshape(len(states), -1)
+    moved = np.empty((width, by_row.shape[1]), states.dtype)
+    index = 0
+    while index < len(rows):
+        sentence = rows[index] // width
+        first = sentence * width
+        best[:] = -np.inf
+        for slot in range(width):
+            total = totals[sentence, slot]
+            if index == len(rows) or rows[index] != first + slot:
+                if total > best[-1]:  # A finished derivation competes as it is.
+                    _insert(best, parents, actions, sentence, total, slot, NONE)
+                continue
+            for move in range(MOVE_COUNT):
+                option = options[index, move]
+                action = move if move < LEFT else LEFT + (move - LEFT) * label_count
+                for label in range(0 if option == NONE else 1 if move < LEFT else label_count):
+                    score = total + scores[index, action + label]
+                    if score > best[width - 1] and (move < LEFT or allowed[option, label]):
+                        _insert(best, parents, actions, sentence, score, slot, action + label)
+            index += 1
+        for slot in range(width):
+            if parents[sentence, slot] != slot:
+                _copy(by_row, first + parents[sentence, slot], moved, slot)
+        for slot in range(width):
+            totals[sentence, slot] = best[slot]
+            if parents[sentence, slot] != slot:
+                _copy(moved, slot, by_row, first + slot)
+            action = actions[sentence, slot]
+            if action != NONE:
+                side, label = divmod(action - LEFT, label_count)
+                apply_move(system, states[first + slot], action if action < LEFT else LEFT + side, label)
+    return parents, actions
+
+
+@njit(cache=True, inline="always")
+def _insert(
+    best: NDArray, parents: NDArray, actions: NDArray, sentence: int, score: float, parent: int, action: int
+) -> None:
+    slot = len(best) - 1
+    while slot > 0 and best[slot - 1] < score:
+        best[slot] = best[slot - 1]
+        parents[sentence, slot], actions[sentence, slot] = parents[sentence, slot - 1], actions[sentence, slot - 1]
+        slot -= 1
+    best[slot], parents[sentence, slot], actions[sentence, slot] = score, parent, action
+
+
+@njit(cache=True, inline="always")
+def _copy(source: NDArray, source_row: int, target: NDArray, target_row: int) -> None:
+    # numba's own slice assignment is several times slower.
+    for at in range(source.shape[1]):
+        target[target_row, at] = source[source_row, at]

@@ -1,0 +1,118 @@
+"""The network of Chen & Manning (2014), as it runs without torch.
+
+The hidden layer is a sum of one term for each input. Those terms are computed ahead, for every word,
+tag and label at hand in every place that it could fill, so that scoring a state only adds them up.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from iparse_cli.errors import UsageError
+from iparse_cli.transition.config import NetworkConfig
+from iparse_cli.transition.features import Extractor
+from iparse_cli.transition.tokens import ABSENT_ROW, WORD_ATTRIBUTES, Tokens, WordVectors, find_rows
+
+Arrays = Mapping[str, NDArray]
+
+_ACTIVATIONS: dict[str, Callable[[NDArray], NDArray]] = {
+    "cube": lambda hidden: np.multiply(hidden, hidden * hidden, out=hidden),
+    "tanh": lambda hidden: np.tanh(hidden, out=hidden),
+    "relu": lambda hidden: np.maximum(hidden, 0, out=hidden),
+}
+
+
+class TypeRows(NamedTuple):
+    """For each word type and tag type, the rows of the embeddings whose sum represents it."""
+
+    words: NDArray
+    vectors: NDArray
+    tags: NDArray
+
+
+def network_extractor(config: NetworkConfig) -> Extractor:
+    return Extractor(
+        [f"{position}.{kind}" for kind in ("word_type", "tag_type") for position in config.word_positions]
+        + [f"{position}.label" for position in config.label_positions]
+    )
+
+
+def attribute_columns(config: NetworkConfig, tokens: Tokens) -> dict[str, NDArray]:
+    """Each embedded attribute's value for each type: the word attributes, then UPOS and XPOS."""
+    if unknown := set(config.word_attributes) - set(WORD_ATTRIBUTES):
+        raise UsageError(f"bad word attribute {min(unknown)!r}: choose from {', '.join(WORD_ATTRIBUTES)}")
+    columns = {name: tokens.word_types[:, WORD_ATTRIBUTES.index(name)] for name in config.word_attributes}
+    return columns | {"upos": tokens.tag_types[:, 0], "xpos": tokens.tag_types[:, 1]}
+
+
+def type_rows(config: NetworkConfig, keys: Arrays, vectors: WordVectors, tokens: Tokens) -> TypeRows:
+    """``keys`` lists each attribute's known values. Its embeddings follow the last one's, unknown first."""
+    columns = attribute_columns(config, tokens)
+
+    def stacked(names: list[str]) -> NDArray:
+        firsts = np.cumsum([0] + [len(keys[name]) + 1 for name in names[:-1]])
+        return np.stack([find_rows(keys[name], columns[name]) for name in names], axis=1) + firsts
+
+    word_vectors = vectors.vectors[find_rows(vectors.keys, tokens.word_types[:, 0])]
+    return TypeRows(stacked(config.word_attributes), word_vectors, stacked(["upos", "xpos"]))
+
+
+class NetworkScorer:
+    """``weights`` are named as in the torch model that learns them."""
+
+    def __init__(self, config: NetworkConfig, weights: Arrays) -> None:
+        self._config, self._weights = config, weights
+        self._extract = network_extractor(config)
+        self._terms = np.empty((0, config.hidden), np.float32)
+
+    def prepare(self, rows: TypeRows) -> None:
+        """Compute the hidden layer's terms for these types."""
+        weights, hidden = self._weights, self._config.hidden
+        embedded = {
+            "word": weights["word_embeddings"][rows.words].sum(axis=1) + rows.vectors @ weights["vector_projection"],
+            "tag": weights["tag_embeddings"][rows.tags].sum(axis=1),
+            "label": weights["label_embeddings"],
+        }
+        size = sum(len(embedded[kind]) * weights[f"{kind}_inputs"].shape[1] for kind in embedded) // hidden
+        if size > len(self._terms):
+            self._terms = np.empty((size + size // 4, hidden), np.float32)
+        self._bias = weights["hidden_bias"].copy()
+        firsts, strides, end = [], [], 0
+        for kind, vectors in embedded.items():
+            inputs = weights[f"{kind}_inputs"]
+            places = inputs.shape[1] // hidden
+            # Terms are differences from the absent input's, so the many absent ones cost nothing.
+            self._bias += (vectors[ABSENT_ROW] @ inputs).reshape(places, hidden).sum(axis=0)
+            terms = self._terms[end : end + len(vectors) * places]
+            np.matmul(vectors - vectors[ABSENT_ROW], inputs, out=terms.reshape(len(vectors), places * hidden))
+            firsts += range(end, end + places)
+            strides += [places] * places
+            end += len(terms)
+        self._firsts, self._strides = np.array(firsts), np.array(strides)
+
+    def inputs(self, system: int, states: NDArray, rows: NDArray, tokens: Tokens) -> NDArray:
+        return self._extract(system, states, rows, tokens)
+
+    def scores(self, inputs: NDArray) -> NDArray:
+        """``[states, actions]``."""
+        hidden = _sum_terms(inputs, self._firsts, self._strides, self._terms, self._bias)
+        scores = _ACTIVATIONS[self._config.activation](hidden) @ self._weights["output"]
+        scores += self._weights["output_bias"]
+        return scores
+
+
+@njit(cache=True)
+def _sum_terms(inputs: NDArray, firsts: NDArray, strides: NDArray, terms: NDArray, bias: NDArray) -> NDArray:
+    hidden = np.empty((len(inputs), len(bias)), np.float32)
+    for row in range(len(inputs)):
+        for unit in range(len(bias)):
+            hidden[row, unit] = bias[unit]
+        for place in range(len(firsts)):
+            if inputs[row, place] != ABSENT_ROW:
+                term = firsts[place] + inputs[row, place] * strides[place]
+                for unit in range(len(bias)):
+                    hidden[row, unit] += terms[term, unit]
+    return hidden

@@ -1,0 +1,54 @@
+"""A loaded transition model, as programs and commands use it."""
+
+from collections.abc import Iterator
+
+from threadpoolctl import threadpool_limits
+
+from iparse_cli.errors import ErrorHandler, UsageError, stop
+from iparse_cli.storage.model_folder import ModelFolder
+from iparse_cli.transition.config import MAX_BEAM
+from iparse_cli.transition.files import load_model
+from iparse_cli.transition.model import WINDOW_WORDS
+from iparse_cli.treebank.plain_text import Inputs, as_sentences
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.tabulate import with_tables
+from iparse_cli.treebank.windows import windows, within_limit
+
+
+class TransitionParser:
+    """A tagger and dependency parser. It runs on the CPU, on any machine."""
+
+    def __init__(self, folder: ModelFolder, threads: int | None, batch_size: int | None) -> None:
+        self._model, self._recipe = load_model(folder)
+        self._name = folder.name
+        self._batch_size = batch_size
+        if threads:
+            threadpool_limits(threads)
+
+    def parse(
+        self,
+        sentences: Inputs,
+        on_error: ErrorHandler = stop,
+        *,
+        keep_tags: bool | None = None,
+        beam: int | None = None,
+        trace: bool = False,
+    ) -> Iterator[Sentence]:
+        """The sentences with CoNLL-U tables, lazily and in order.
+
+        Parts of speech in the input are used if it is unparsed CoNLL-U, unless ``keep_tags`` decides.
+        """
+        width = beam or (self._recipe.beam.width if self._recipe.beam else 1)
+        if width > 1 and self._recipe.linear:
+            raise UsageError(f"{self._name} is a greedy linear model; --beam needs a neural one")
+        if not 1 <= width <= MAX_BEAM:
+            raise UsageError(f"a beam holds 1 to {MAX_BEAM} derivations")
+        return self._parse(with_tables(within_limit(as_sentences(sentences), on_error)), keep_tags, width, trace)
+
+    def _parse(
+        self, sentences: Iterator[Sentence], keep_tags: bool | None, width: int, trace: bool
+    ) -> Iterator[Sentence]:
+        for window in windows(sentences, WINDOW_WORDS):
+            if worded := [sentence for sentence in window if sentence.words]:
+                parsed = iter(self._model.analyse(worded, keep_tags, width, batch_size=self._batch_size, trace=trace))
+            yield from (next(parsed) if sentence.words else sentence for sentence in window)

@@ -1,0 +1,88 @@
+"""The two ways of getting from tagged tokens to final states: a linear scorer's and a network's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iparse_cli.transition.beam import Beam, action_count, from_actions
+from iparse_cli.transition.config import NetworkConfig
+from iparse_cli.transition.greedy import Step, follow
+from iparse_cli.transition.linear import LinearScorer
+from iparse_cli.transition.network import Arrays, NetworkScorer, type_rows
+from iparse_cli.transition.systems import NONE
+from iparse_cli.transition.tokens import Tokens, WordVectors
+
+Derivation = list[tuple[int, int]]
+"""Moves with their labels."""
+
+
+@dataclass
+class LinearSearcher:
+    scorer: LinearScorer
+    system: int
+    allowed: NDArray
+
+    def prepare(self, tokens: Tokens) -> None:
+        """A linear scorer has nothing to compute ahead."""
+
+    def search(self, tokens: Tokens, width: int, derivations: list[Derivation] | None = None) -> NDArray:
+        """The final states. ``derivations``, if given, is filled with each sentence's moves."""
+
+        def choose(step: Step) -> tuple[NDArray, NDArray]:
+            moves, labels = self.scorer.choose(step, tokens, self.allowed)
+            if derivations is not None:
+                for row, move, label in zip(step.rows, moves.tolist(), labels.tolist(), strict=True):
+                    derivations[row].append((move, label))
+            return moves, labels
+
+        return follow(self.system, tokens.lengths, choose)
+
+
+@dataclass
+class NetworkSearcher:
+    config: NetworkConfig
+    weights: Arrays
+    keys: Arrays
+    vectors: WordVectors
+    system: int
+    allowed: NDArray
+    is_global: bool
+
+    def __post_init__(self) -> None:
+        self._scorer = NetworkScorer(self.config, self.weights)
+
+    def check_shapes(self) -> None:
+        """Compiled loops check no index, so weights from a file must fit before they run."""
+        config, label_count = self.config, self.allowed.shape[1]
+        expected = {
+            "word_inputs": (config.word_width, len(config.word_positions) * config.hidden),
+            "tag_inputs": (config.tag_width, len(config.word_positions) * config.hidden),
+            "label_inputs": (config.label_width, len(config.label_positions) * config.hidden),
+            "label_embeddings": (label_count + 1, config.label_width),
+            "hidden_bias": (config.hidden,),
+            "output": (config.hidden, action_count(label_count)),
+        }
+        for name, shape in expected.items():
+            if self.weights[name].shape != shape:
+                raise ValueError(f"{name} has the wrong shape")
+        if not all(np.isfinite(weights).all() for weights in self.weights.values()):
+            raise ValueError("a weight is not a number")
+
+    def prepare(self, tokens: Tokens) -> None:
+        self._scorer.prepare(type_rows(self.config, self.keys, self.vectors, tokens))
+
+    def search(self, tokens: Tokens, width: int, derivations: list[Derivation] | None = None) -> NDArray:
+        beam = Beam(self.system, self._scorer, self.allowed, tokens, width, normalise=width > 1 and not self.is_global)
+        history = []
+        while expansion := beam.advance():
+            if derivations is not None:
+                history.append(expansion)
+        sentences, slots = np.arange(len(tokens.lengths)), np.zeros(len(tokens.lengths), int)
+        for expansion in reversed(history):
+            actions, slots = expansion.actions[sentences, slots], expansion.parents[sentences, slots]
+            moves, labels = from_actions(actions, self.allowed.shape[1])
+            for derivation, move, label in zip(derivations or [], moves.tolist(), labels.tolist(), strict=True):
+                if move != NONE:
+                    derivation.insert(0, (move, label))
+        return beam.best_states()

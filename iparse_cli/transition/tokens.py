@@ -1,0 +1,130 @@
+"""Words and tags as columns of numbers, which is all that the compiled loops see."""
+
+import re
+import struct
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain
+from typing import TypeVar
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iparse_cli.treebank.escapes import plain_spelling
+
+SPELLINGS = ("word", "form", "shape", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4")
+WORD_ATTRIBUTES = (*SPELLINGS, "class", "subclass")
+TAG_ATTRIBUTES = ("upos", "xpos", "tag")
+COLUMNS = (*WORD_ATTRIBUTES, "word_type", *TAG_ATTRIBUTES, "tag_type")
+
+# The first rows of every table below: no word at all, and the root.
+ABSENT_ROW, ROOT_ROW = range(2)
+RESERVED_ROWS = 2
+
+Tag = tuple[str, str]
+Key = TypeVar("Key", bound=Hashable)
+
+_DIGIT = re.compile(r"\d")
+_LONG_RUN = re.compile(r"(.)\1{2,}")
+_PACK_SPELLINGS = struct.Struct(f"={len(SPELLINGS)}I").pack
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """Pretrained vectors, with a coarse and a fine k-means class for each. Row 0 is for unknown words."""
+
+    keys: NDArray
+    vectors: NDArray
+    classes: NDArray
+
+    @classmethod
+    def none(cls) -> "WordVectors":
+        return cls(np.zeros(0, np.int32), np.zeros((1, 0), np.float32), np.zeros((1, 2), np.int16))
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Sentences end to end. Word ``w`` of sentence ``i`` is row ``starts[i] + w`` of ``values``."""
+
+    values: NDArray
+    """``[rows, COLUMNS]``. The two ``_type`` columns index the next two tables."""
+    word_types: NDArray
+    tag_types: NDArray
+    starts: NDArray
+    lengths: NDArray
+
+    def select(self, sentences: NDArray) -> "Tokens":
+        return replace(self, starts=self.starts[sentences], lengths=self.lengths[sentences])
+
+    def with_tags(self, tags: Iterable[Tag]) -> "Tokens":
+        types, ids = _types_and_ids(tags)
+        hashes = [(text_hash(upos), text_hash(xpos), text_hash(f"{upos} {xpos}")) for upos, xpos in types]
+        tag_types = _under_reserved_rows(np.array(hashes, np.uint32))
+        values = self.values.copy()
+        values[:, len(WORD_ATTRIBUTES) + 1 : -1], values[:, -1] = tag_types[ids], ids
+        return replace(self, values=values, tag_types=tag_types)
+
+
+def encode_words(sentences: Sequence[Sequence[str]], vectors: WordVectors) -> Tokens:
+    types, ids = _types_and_ids(chain.from_iterable(sentences))
+    spellings = np.frombuffer(b"".join(map(_spelling_hashes, types)), np.uint32).reshape(len(types), -1)
+    word_types = _under_reserved_rows(spellings)
+    word_types = np.hstack([word_types, vectors.classes[find_rows(vectors.keys, word_types[:, 0])]])
+    values = np.zeros((len(ids), len(COLUMNS)), np.int32)
+    values[:, : len(WORD_ATTRIBUTES)], values[:, len(WORD_ATTRIBUTES)] = word_types[ids], ids
+    lengths = np.array([len(words) for words in sentences])
+    return Tokens(values, word_types, np.zeros((0, len(TAG_ATTRIBUTES)), np.int32), sentence_starts(lengths), lengths)
+
+
+def sentence_starts(lengths: NDArray) -> NDArray:
+    return lengths.cumsum() - lengths + RESERVED_ROWS - 1
+
+
+def find_rows(keys: NDArray, wanted: NDArray) -> NDArray:
+    """One more than each wanted value's place among the sorted ``keys``, or 0 if it is not there."""
+    if not len(keys):
+        return np.zeros(len(wanted), np.intp)
+    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return np.where(keys[places] == wanted, places + 1, 0)
+
+
+def text_hash(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
+
+
+def word_key(word: str) -> str:
+    """The ``word`` attribute: lower case, with every digit a zero."""
+    return _DIGIT.sub("0", plain_spelling(word).lower())
+
+
+@lru_cache(maxsize=1 << 17)
+def _spelling_hashes(word: str) -> bytes:
+    form, key = plain_spelling(word), word_key(word)
+    shape = "".join("X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c for c in form[:40])
+    parts = (
+        key,
+        form,
+        _LONG_RUN.sub(r"\1\1", shape),
+        key[:1],
+        key[:2],
+        key[:3],
+        key[-1:],
+        key[-2:],
+        key[-3:],
+        key[-4:],
+    )
+    return _PACK_SPELLINGS(*map(text_hash, parts))
+
+
+def _types_and_ids(items: Iterable[Key]) -> tuple[list[Key], NDArray]:
+    items = list(items)
+    numbers = {item: number for number, item in enumerate(dict.fromkeys(items), RESERVED_ROWS)}
+    ids = chain(range(RESERVED_ROWS), map(numbers.__getitem__, items))
+    return list(numbers), np.fromiter(ids, np.int32, len(items) + RESERVED_ROWS)
+
+
+def _under_reserved_rows(hashes: NDArray) -> NDArray:
+    reserved = np.arange(RESERVED_ROWS, dtype=np.int32)[:, None].repeat(hashes.shape[1], axis=1)
+    return np.vstack([reserved, hashes.view(np.int32)])

@@ -1,0 +1,1 @@
+"""Training the transition parsers and their tagger."""

@@ -1,0 +1,62 @@
+"""Dependency treebanks as arrays, ready for the oracles."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from iparse_cli.storage.training_run import log
+from iparse_cli.transition.config import Inventory, TransitionRecipe
+from iparse_cli.transition.model import label_masks
+from iparse_cli.transition.oracles import gold_trees
+from iparse_cli.transition.pseudo_projective import encode_lifts
+from iparse_cli.transition.systems import system_code
+from iparse_cli.transition.tokens import WordVectors, encode_words
+from iparse_cli.treebank.dependencies import tree_fault
+from iparse_cli.treebank.sentence import MAX_WORDS, Sentence
+from iparse_cli.treebank.table import DEPREL, UPOS, XPOS
+
+
+def unusable(sentence: Sentence) -> str | None:
+    return f"over {MAX_WORDS:,} words" if len(sentence.words) > MAX_WORDS else tree_fault(sentence)
+
+
+class Corpus:
+    def __init__(self, sentences: Sequence[Sentence], recipe: TransitionRecipe, vectors: WordVectors) -> None:
+        tables = [sentence.table for sentence in sentences if sentence.table]
+        self.words = [sentence.words for sentence in sentences]
+        self.tags = [list(zip(table.column(UPOS), table.column(XPOS), strict=True)) for table in tables]
+        self.vectors = vectors
+        self.tokens = encode_words(self.words, vectors)
+
+        trees = [(table.heads(), table.column(DEPREL)) for table in tables]
+        projective = [encode_lifts(*tree) for tree in trees]
+        crossing = sum(tree != lifted for tree, lifted in zip(trees, projective, strict=True))
+        lifts = recipe.non_projective == "lift"
+        remedy = "pseudo-projective lifting" if lifts else "the swap transition"
+        log.info(f"{crossing:,} of {len(trees):,} sentences non-projective{f', handled by {remedy}' * bool(crossing)}")
+        heads, labels = zip(*(projective if lifts else trees), strict=True)
+        arcs = {
+            (label, head == 0) for tree in zip(labels, heads, strict=True) for label, head in zip(*tree, strict=True)
+        }
+        self.inventory = Inventory(
+            tags=sorted({tag for tags in self.tags for tag in tags}),
+            labels=sorted({label for label, _ in arcs}),
+            root_labels=sorted(label for label, is_root in arcs if is_root),
+            word_labels=sorted(label for label, is_root in arcs if not is_root),
+            swaps=crossing > 0 and not lifts,
+        )
+        self.system = system_code(recipe.system, self.inventory.swaps)
+        self.allowed = label_masks(self.inventory)
+        label_ids = {label: number for number, label in enumerate(self.inventory.labels)}
+        self.gold = gold_trees(heads, [[label_ids[label] for label in tree] for tree in labels])
+        tag_ids = {tag: number for number, tag in enumerate(self.inventory.tags)}
+        self.gold_tags = self.gold.with_labels([tag_ids[tag] for tags in self.tags for tag in tags])
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+
+def shuffled_batches(sentences: NDArray, size: int, chance: np.random.Generator) -> Iterator[NDArray]:
+    order = chance.permutation(sentences)
+    return (order[start : start + size] for start in range(0, len(order), size))

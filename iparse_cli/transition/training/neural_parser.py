@@ -1,0 +1,105 @@
+"""Training the neural parsers: local epochs and then, for a beam model, global ones."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from iparse_cli.devices import select_device
+from iparse_cli.errors import UsageError
+from iparse_cli.storage import checkpoint
+from iparse_cli.storage.training_run import TrainingRun, log
+from iparse_cli.transition.config import NetworkConfig, TransitionRecipe
+from iparse_cli.transition.searchers import NetworkSearcher
+from iparse_cli.transition.training.corpus import Corpus
+from iparse_cli.transition.training.global_loss import global_losses
+from iparse_cli.transition.training.local_loss import local_losses
+from iparse_cli.transition.training.selection import DevCheck
+from iparse_cli.transition.training.tagging import TaggedCorpus
+from iparse_cli.transition.training.torch_network import TorchNetwork
+
+_CLIP_NORM = 5.0
+
+
+class NeuralTrainer:
+    """Each epoch is seeded by its number and ends with a checkpoint."""
+
+    def __init__(
+        self, run: TrainingRun, recipe: TransitionRecipe, config: NetworkConfig, corpus: Corpus, tagged: TaggedCorpus
+    ) -> None:
+        self._run, self._recipe, self._config, self._corpus, self._tagged = run, recipe, config, corpus, tagged
+        self._identity = checkpoint.run_identity(recipe, corpus.words, corpus.tags, corpus.gold.words.tobytes())
+        torch.manual_seed(recipe.seed)
+        network = TorchNetwork(config, len(corpus.inventory.labels), corpus.vectors, tagged.tokens)
+        self._network = network.to(select_device(run.device, run.threads))
+        self._optimiser = torch.optim.AdamW(network.parameters(), weight_decay=config.weight_decay, fused=True)
+
+    def train(self, dev: DevCheck) -> NetworkSearcher:
+        config, beam, network = self._config, self._recipe.beam, self._network
+        first_epoch, best_las, best = self._restore()
+        log.info(f"training on {network.output.device} from epoch {first_epoch + 1}")
+        for epoch in range(first_epoch, config.epochs + (beam.epochs if beam else 0)):
+            chance = np.random.default_rng([self._recipe.seed, epoch])
+            torch.manual_seed(chance.integers(2**62))
+            if beam and epoch >= config.epochs:
+                stage, number, epochs, rate, width = (
+                    "global epoch",
+                    epoch - config.epochs,
+                    beam.epochs,
+                    beam.rate,
+                    beam.width,
+                )
+                losses = global_losses(network, config, beam, self._corpus, self._tagged, chance)
+                if number == 0:
+                    best_las = -1.0
+                    self._optimiser.state.clear()
+            else:
+                stage, number, epochs, rate, width = "epoch", epoch, config.epochs, config.rate, 1
+                losses = local_losses(network, self._recipe, config, self._corpus, self._tagged, epoch, chance)
+            loss = self._descend(losses, rate, number, epochs)
+            las, summary = dev.scores(self._searcher(), width)
+            dev.report(stage, number, epochs, loss, self._corpus.tokens.lengths.sum(), summary)
+            if las >= best_las:
+                best_las, best = las, {name: tensor.clone() for name, tensor in network.state_dict().items()}
+            groups = {
+                "model": network.state_dict(),
+                "best": best,
+                "optimiser": checkpoint.optimiser_tensors(self._optimiser),
+            }
+            checkpoint.save_checkpoint(
+                self._run.checkpoint, self._identity, {"epochs": epoch + 1, "best": best_las}, groups
+            )
+        network.load_state_dict(best)
+        return self._searcher()
+
+    def _descend(self, losses: Iterator[tuple[Tensor, float]], peak_rate: float, epoch: int, epochs: int) -> float:
+        """One epoch of updates. The rate rises briefly, then falls to nothing by the stage's end."""
+        total, count = 0.0, 0
+        for loss, done in losses:
+            if not math.isfinite(loss.item()):
+                raise UsageError("training diverged: lower network.rate")
+            progress = (epoch + done) / epochs
+            self._optimiser.param_groups[0]["lr"] = peak_rate * min(0.05 + 50 * progress, 1 - progress)
+            self._optimiser.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(self._network.parameters(), _CLIP_NORM)
+            self._optimiser.step()
+            total, count = total + loss.item(), count + 1
+        return total / max(count, 1)
+
+    def _searcher(self) -> NetworkSearcher:
+        network, corpus = self._network, self._corpus
+        is_global = self._recipe.beam is not None
+        return NetworkSearcher(
+            self._config, network.arrays(), network.keys, corpus.vectors, corpus.system, corpus.allowed, is_global
+        )
+
+    def _restore(self) -> tuple[int, float, dict[str, Tensor]]:
+        if not (self._run.resume and self._run.checkpoint.exists()):
+            return 0, -1.0, {}
+        progress, groups = checkpoint.load_checkpoint(self._run.checkpoint, self._identity)
+        self._network.load_state_dict(groups["model"])
+        checkpoint.restore_optimiser(self._optimiser, groups.get("optimiser", {}))
+        return progress["epochs"], progress["best"], groups["best"]

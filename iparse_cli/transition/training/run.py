@@ -1,0 +1,50 @@
+"""One training run from start to finish: treebanks in, a model folder out."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from iparse_cli.storage.model_folder import write_model
+from iparse_cli.storage.recipes import typed
+from iparse_cli.storage.training_run import TrainingRun, log
+from iparse_cli.transition.config import TransitionRecipe
+from iparse_cli.transition.files import pack_files
+from iparse_cli.transition.searchers import LinearSearcher, NetworkSearcher
+from iparse_cli.transition.tokens import WordVectors
+from iparse_cli.transition.training.corpus import Corpus, unusable
+from iparse_cli.transition.training.linear_parser import train_linear
+from iparse_cli.transition.training.selection import DevCheck
+from iparse_cli.transition.training.tagging import TaggedCorpus, train_tagger
+from iparse_cli.transition.training.vectors import read_vectors
+
+
+def train(run: TrainingRun, settings: dict[str, Any]) -> None:
+    recipe = typed(settings, TransitionRecipe)
+    started = time.monotonic()
+    with run.started(), threadpool_limits(run.threads):
+        sentences = [sentence for path in run.train for sentence in run.read(path, unusable)]
+        dev_sentences = run.read(run.dev, unusable)
+        vectors = read_vectors(recipe.vectors, run.encoding, recipe.seed) if recipe.vectors else WordVectors.none()
+        corpus = Corpus(sentences, recipe, vectors)
+        tagger = train_tagger(corpus, np.arange(len(corpus)), recipe.tagger, recipe.seed)
+        tagged = TaggedCorpus(corpus, recipe.tagger, recipe.seed)
+        dev = DevCheck(dev_sentences, corpus.inventory, vectors, tagger, recipe.tagger.jackknifed_share)
+        searcher: LinearSearcher | NetworkSearcher
+        if recipe.linear:
+            searcher = train_linear(recipe, recipe.linear, corpus, tagged, dev)
+        elif recipe.network:
+            from iparse_cli.transition.training.neural_parser import NeuralTrainer  # Only this needs torch.
+
+            searcher = NeuralTrainer(run, recipe, recipe.network, corpus, tagged).train(dev)
+
+        _, summary = dev.scores(searcher, recipe.beam.width if recipe.beam else 1)
+        recorded = msgspec.structs.replace(recipe, vectors=Path(recipe.vectors).name)
+        config = msgspec.to_builtins({"inventory": corpus.inventory, "recipe": recorded})
+        kind = "linear" if recipe.linear else "neural, beam-search" if recipe.beam else "neural"
+        card = run.card(f"A {kind} {recipe.system} dependency parser for iparse, with its tagger.", summary)
+        write_model(run.out, recipe.parser, config, card, pack_files(dev.model(searcher)))
+        log.info(f"saved {run.out} with dev {summary}, after {(time.monotonic() - started) / 60:.1f} minutes")

@@ -1,0 +1,86 @@
+"""Dependency trees as lists of heads. Word ``i`` counts from 1 and has the head ``heads[i - 1]``; 0 is the root."""
+
+from collections.abc import Sequence
+
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.table import HEAD, UNSET
+
+
+def dependency_heads(sentence: Sentence) -> list[int]:
+    if sentence.table is None:
+        raise sentence.error("expected CoNLL-U")
+    if UNSET in sentence.table.column(HEAD):
+        raise sentence.error("this sentence is not parsed: a HEAD is _")
+    return sentence.table.heads()
+
+
+def tree_fault(sentence: Sentence) -> str | None:
+    """Why the sentence is not one dependency tree, if it is not."""
+    if sentence.table is None:
+        return "not CoNLL-U"
+    if UNSET in sentence.table.column(HEAD):
+        return "a HEAD is _"
+    heads = sentence.table.heads()
+    if len(top_down(dependents_of(heads))) <= len(heads):
+        return "the heads form a cycle"
+    return "more than one root" if heads.count(0) > 1 else None
+
+
+def dependents_of(heads: Sequence[int]) -> list[list[int]]:
+    """For the root and each word, its dependents from left to right."""
+    dependents: list[list[int]] = [[] for _ in range(len(heads) + 1)]
+    for word, head in enumerate(heads, 1):
+        dependents[head].append(word)
+    return dependents
+
+
+def top_down(dependents: list[list[int]], start: int = 0) -> list[int]:
+    """``start`` and all that is under it, breadth first."""
+    order = [start]
+    for word in order:
+        order.extend(dependents[word])
+    return order
+
+
+def projective_order(heads: Sequence[int]) -> list[int]:
+    """The words in an order that has no crossing arcs, which for a projective tree is their own."""
+    dependents = dependents_of(heads)
+    order, pending = [], dependents[0][::-1]
+    while pending:
+        word = pending.pop()
+        if word < 0:
+            order.append(-word)
+        else:
+            # A negative number stands for the word alone, in its place among its dependents.
+            pending += sorted([*dependents[word], -word], key=abs, reverse=True)
+    return order
+
+
+def non_projective_words(heads: Sequence[int]) -> list[int]:
+    """The words whose arc passes over a word that their head does not dominate."""
+    order = projective_order(heads)
+    if order == sorted(order):
+        return []
+    # In projective order each subtree is one stretch, so dominance is a comparison.
+    rank = [0] * (len(heads) + 1)
+    for position, word in enumerate(order):
+        rank[word] = position
+    first, last = rank.copy(), rank.copy()
+    for word in reversed(top_down(dependents_of(heads))[1:]):
+        head = heads[word - 1]
+        first[head], last[head] = min(first[head], first[word]), max(last[head], last[word])
+    return [
+        word
+        for word, head in enumerate(heads, 1)
+        if (between := rank[min(word, head) + 1 : max(word, head)])
+        and (min(between) < first[head] or max(between) > last[head])
+    ]
+
+
+def lifted(heads: Sequence[int]) -> list[int]:
+    """A projective tree, made by moving the shortest crossing arc up to the grandparent until none is left."""
+    heads = list(heads)
+    while crossing := non_projective_words(heads):
+        word = min(crossing, key=lambda word: abs(word - heads[word - 1]))
+        heads[word - 1] = heads[heads[word - 1] - 1]
+    return heads

@@ -1,0 +1,59 @@
+"""Blank CoNLL-U tables for sentences that came from text or from brackets."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from iparse_cli.treebank.escapes import escape
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.table import MISC, UNSET, Row, Table
+
+# The second parts of English multiword tokens: do|n't, Ann|'s, can|not, gon|na.
+_CLITIC = re.compile(r"n['’]?t|['’](s|m|d|re|ve|ll)|not|na|ta", re.IGNORECASE)
+_UNSAFE_SPACE = re.compile(r"^\s+|\s+$|\s{2,}|[\t-\r\x1c-\x1f\x85\u2028\u2029]")
+_BLANK_COLUMNS = [UNSET] * 8
+
+
+def with_tables(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Give a table to each sentence that lacks one.
+
+    Its ``sent_id`` is its input line, as ``12``; ``12.2`` is a second sentence on that line, and
+    ``3:12`` is in the third file.
+    """
+    source, files, line, on_line = None, 0, 0, 0
+    for sentence in sentences:
+        if sentence.source != source or sentence.line < line:
+            source, files, on_line = sentence.source, files + 1, 0
+        line, on_line = sentence.line, on_line + 1 if sentence.line == line else 1
+        if sentence.words and sentence.table is None:
+            sent_id = f"{f'{files}:' if files > 1 else ''}{line}{f'.{on_line}' if on_line > 1 else ''}"
+            sentence = replace(sentence, table=_table(sentence, sent_id))
+        yield sentence
+
+
+def _table(sentence: Sentence, sent_id: str) -> Table:
+    forms = [word if word.isalnum() else _form(word) for word in sentence.words]
+    offsets = sentence.offsets
+    rows: list[Row] = []
+    text = []
+    first = 0
+    for end in range(1, len(forms) + 1):
+        touches_next = offsets is not None and end < len(forms) and offsets[end][0] == offsets[end - 1][1]
+        if touches_next and forms[end - 1][-1].isalnum() and _CLITIC.fullmatch(forms[end]):
+            continue
+        token = "".join(forms[first:end])
+        token_row = len(rows)
+        if end - first > 1:
+            rows.append([f"{first + 1}-{end}", token, *_BLANK_COLUMNS])
+        for index in range(first, end):
+            rows.append([str(index + 1), forms[index], *_BLANK_COLUMNS])
+        if touches_next:
+            rows[token_row][MISC] = "SpaceAfter=No"
+        text.append(token if touches_next else token + " ")
+        first = end
+    return Table([f"# sent_id = {sent_id}", f"# text = {''.join(text).rstrip(' ')}"], rows)
+
+
+def _form(word: str) -> str:
+    """FORM may hold a single inner space. Other whitespace is escaped as it is in brackets."""
+    return _UNSAFE_SPACE.sub(lambda match: escape(match[0]), word)
