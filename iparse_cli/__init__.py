@@ -7,13 +7,25 @@ from iparse_cli.errors import DataError, IparseError, ModelError, UsageError
 from iparse_cli.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from iparse_cli.api.conversion import convert
     from iparse_cli.api.evaluation import evaluate
     from iparse_cli.api.files import read, write
     from iparse_cli.api.models import load
 
-__all__ = ["DataError", "IparseError", "ModelError", "UsageError", "__version__", "evaluate", "load", "read", "write"]
+__all__ = [
+    "DataError",
+    "IparseError",
+    "ModelError",
+    "UsageError",
+    "__version__",
+    "convert",
+    "evaluate",
+    "load",
+    "read",
+    "write",
+]
 
-_HOMES = {"evaluate": "evaluation", "load": "models", "read": "files", "write": "files"}
+_HOMES = {"convert": "conversion", "evaluate": "evaluation", "load": "models", "read": "files", "write": "files"}
 
 
 def __getattr__(name: str) -> Any:

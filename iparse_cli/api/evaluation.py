@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 
 from iparse_cli.errors import DataError, ErrorHandler, stop
-from iparse_cli.scoring.brackets import BracketScore, score_brackets
+from iparse_cli.scoring.attachment import AttachmentScore
+from iparse_cli.scoring.brackets import BracketScore
 from iparse_cli.scoring.evalb.parameters import read_parameters
 from iparse_cli.scoring.evalb.report import evalb_report
 from iparse_cli.treebank.reading import read_treebanks
@@ -15,10 +16,24 @@ Treebank = StrPath | Iterable[Sentence]
 
 
 def evaluate(
-    gold: Treebank, predicted: Treebank, *, encoding: str = "utf-8", on_error: ErrorHandler = stop
-) -> BracketScore:
-    """Score predictions against gold trees. Each is a file, a folder or sentences."""
-    return score_brackets(gold_sentences(gold, encoding, on_error), sentences_of(predicted, encoding, on_error))
+    gold: Treebank,
+    predicted: Treebank,
+    *,
+    punctuation: bool = True,
+    encoding: str = "utf-8",
+    on_error: ErrorHandler = stop,
+) -> BracketScore | AttachmentScore:
+    """Score predictions against gold trees. Each is a file, a folder or sentences.
+
+    ``punctuation`` is for dependencies; bracket scores always leave it out.
+    """
+    golds, predictions = gold_sentences(gold, encoding, on_error), sentences_of(predicted, encoding, on_error)
+    is_bracketed = any(sentence.tree for sentence in golds)
+    for sentence in predictions:
+        if sentence.words and not (sentence.tree if is_bracketed else sentence.table):
+            kind = "ptb" if is_bracketed else "conllu"
+            raise sentence.error(f"this is not the gold file's kind of tree: run `iparse convert --to {kind}` first")
+    return BracketScore(golds, predictions) if is_bracketed else AttachmentScore(golds, predictions, punctuation)
 
 
 def evaluate_as_evalb(

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
+from iparse_cli.api.conversion import convert
 from iparse_cli.errors import ErrorHandler, UsageError, stop
 from iparse_cli.storage.output import open_output
 from iparse_cli.treebank.reading import read_sentences
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.sources import StrPath
 from iparse_cli.treebank.writing import FORMATTERS, write_sentences
+
+_TREE_KINDS = {"ptb": "ptb", "ptb-indented": "ptb", "conllu": "conllu"}
 
 
 def read(
@@ -17,9 +20,16 @@ def read(
     return read_sentences(paths, format, encoding=encoding, on_error=on_error)
 
 
-def write(sentences: Iterable[Sentence], path: StrPath | None = None, format: str = "ptb") -> None:
-    """Write to standard output, or to a file that is replaced only once all has gone well."""
+def write(
+    sentences: Iterable[Sentence], path: StrPath | None = None, format: str = "ptb", *, on_error: ErrorHandler = stop
+) -> None:
+    """Write to standard output, or to a file that is replaced only once all has gone well.
+
+    A sentence with only the other kind of tree is converted.
+    """
     if format not in FORMATTERS:
         raise UsageError(f"unknown output format {format!r}; choose from {', '.join(FORMATTERS)}")
+    if format in _TREE_KINDS:
+        sentences = convert(sentences, _TREE_KINDS[format], on_error=on_error)
     with open_output(path) as stream:
         write_sentences(sentences, stream, format)

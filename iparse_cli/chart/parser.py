@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import tee
 
 from iparse_cli.chart.files import load_encoder, load_readout
 from iparse_cli.chart.stages import Tagger, TreeBuilder, batch_tokens
 from iparse_cli.devices import select_device
 from iparse_cli.errors import ErrorHandler, stop
 from iparse_cli.storage.model_folder import ModelFolder
+from iparse_cli.treebank.given_tags import given_tags, with_given_tags
 from iparse_cli.treebank.plain_text import Inputs, as_sentences
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.tag_files import Header, placeholder_word
@@ -20,6 +22,8 @@ _BATCHES_SORTED_TOGETHER = 16
 class IncrementalParser:
     """Kitaev, Lu & Klein (2022). Each method is lazy, and answers each sentence in order."""
 
+    has_transitions = False
+
     def __init__(self, folder: ModelFolder, device: str, threads: int | None, batch_size: int | None) -> None:
         self._folder = folder
         self._device = select_device(device, threads)
@@ -29,9 +33,17 @@ class IncrementalParser:
         self.tag_count = self._readout.architecture.tags
         self.header = Header(folder.name, self._readout.codebook.fingerprint())
 
-    def parse(self, sentences: Inputs, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
-        """The sentences with tags and trees. A string is one sentence of text; a list is its words."""
-        return self.readout(self.tag(sentences, on_error), on_error)
+    def parse(
+        self, sentences: Inputs, on_error: ErrorHandler = stop, *, keep_tags: bool | None = None
+    ) -> Iterator[Sentence]:
+        """The sentences with tags and trees. A string is one sentence of text; a list is its words.
+
+        Parts of speech in unparsed CoNLL-U, or wherever ``keep_tags`` says, replace those on the leaves.
+        The model itself never reads them.
+        """
+        inputs, originals = tee(as_sentences(sentences))
+        for parsed, original in zip(self.readout(self.tag(inputs, on_error), on_error), originals, strict=True):
+            yield with_given_tags(parsed, given_tags(original, keep_tags))
 
     def tag(self, sentences: Inputs, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
         """The sentences with one tag for each word, which depends on no later word."""

@@ -4,7 +4,6 @@ import json
 
 import click
 
-import iparse_cli
 from iparse_cli.commands import options
 from iparse_cli.commands.skipping import error_handler
 
@@ -12,35 +11,53 @@ from iparse_cli.commands.skipping import error_handler
 @click.command("eval")
 @click.argument("gold", type=click.Path(allow_dash=True))
 @click.argument("pred", type=click.Path(allow_dash=True))
-@click.option("--json", "as_json", is_flag=True, help="Write one JSON object.")
+@click.argument("pred2", type=click.Path(allow_dash=True), required=False)
+@options.as_json
+@click.option("--details", is_flag=True, help="Add scores by label and length, confusions and the worst sentences.")
+@click.option("--no-punctuation", is_flag=True, help="Leave punctuation out of UAS and LAS.")
+@click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="For the bootstrap with PRED2.")
 @click.option("--params", type=click.Path(), metavar="FILE.prm", help="Write EVALB's own report, under its settings.")
 @options.output
 @options.encoding
 @options.skip_errors
 def command(
-    gold: str, pred: str, as_json: bool, params: str | None, output: str | None, encoding: str, skip_errors: bool
+    gold: str,
+    pred: str,
+    pred2: str | None,
+    as_json: bool,
+    details: bool,
+    no_punctuation: bool,
+    seed: int,
+    params: str | None,
+    output: str | None,
+    encoding: str,
+    skip_errors: bool,
 ) -> None:
-    """Score predicted trees against gold trees.
+    """Score brackets or CoNLL-U against gold trees.
+
+    With PRED2, also test whether the two systems differ.
 
     \b
     Example:
       iparse parse gold.mrg | iparse eval gold.mrg -
     """
-    from iparse_cli.api.evaluation import evaluate_as_evalb
+    from iparse_cli.api.evaluation import evaluate, evaluate_as_evalb, gold_sentences
+    from iparse_cli.scoring.report import Report
     from iparse_cli.storage.output import open_output
 
-    if gold == pred == "-":
-        raise click.UsageError("only one of GOLD and PRED can be standard input")
-    if as_json and params:
-        raise click.UsageError("--params writes EVALB's own report, so it cannot go with --json")
+    if [gold, pred, pred2].count("-") > 1:
+        raise click.UsageError("only one file can be standard input")
+    if params and (as_json or details or no_punctuation or pred2):
+        raise click.UsageError("--params writes EVALB's own report, so it takes no PRED2 or other scoring options")
     with error_handler(skip_errors) as on_error, open_output(output) as stream:
+        golds = gold_sentences(gold, encoding, on_error)
         if params:
-            lines = evaluate_as_evalb(gold, pred, params, encoding=encoding, on_error=on_error)
-        else:
-            figures = iparse_cli.evaluate(gold, pred, encoding=encoding, on_error=on_error).as_dict()
-            lines = iter([json.dumps(figures)]) if as_json else (_line(*figure) for figure in figures.items())
-        stream.writelines(f"{line}\n" for line in lines)
-
-
-def _line(name: str, value: float | str) -> str:
-    return f"{name:<14}{value:{'>9.2f' if isinstance(value, float) else '>9'}}"
+            lines = evaluate_as_evalb(golds, pred, params, encoding=encoding, on_error=on_error)
+            stream.writelines(f"{line}\n" for line in lines)
+            return
+        scores = [
+            evaluate(golds, path, punctuation=not no_punctuation, encoding=encoding, on_error=on_error)
+            for path in filter(None, (pred, pred2))
+        ]
+        report = Report(scores, details, seed)
+        print(json.dumps(report.as_dict()) if as_json else report, file=stream)

@@ -4,7 +4,7 @@ import click
 
 from iparse_cli.version import VERSION
 
-_LIBRARIES = ("torch", "transformers", "tokenizers", "numpy")
+_LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "numba")
 
 
 @click.command("info")
@@ -26,22 +26,19 @@ def _describe_installation() -> str:
     from iparse_cli.devices import available_devices
     from iparse_cli.storage.model_folder import bundled_names, open_model
     from iparse_cli.storage.recipes import recipe_names
+    from iparse_cli.tables import format_table
 
     facts = {"iparse": VERSION, "Python": python_version()} | {name: version(name) for name in _LIBRARIES}
     facts |= {"devices": ", ".join(available_devices()), "recipes": ", ".join(recipe_names())}
     models = [f"{name} ({open_model(name).megabytes:.1f} MB)\n  {open_model(name).summary}" for name in bundled_names()]
-    return "\n\n".join([_aligned(facts), *models, "`iparse info MODEL` shows a model's card."])
+    return "\n\n".join([format_table(facts.items()), *models, "`iparse info MODEL` shows a model's card."])
 
 
 def _describe_model(name: str) -> str:
     from iparse_cli.storage.model_folder import open_model
+    from iparse_cli.tables import format_table, printable
 
     folder = open_model(name)
     facts = {"model": name, "folder": str(folder.path), "parser": folder.parser, "size": f"{folder.megabytes:.1f} MB"}
-    # A card may come from anyone, so it gets no say over the terminal.
-    card = "".join(character for character in folder.card if character.isprintable() or character in "\n\t")
-    return f"{_aligned(facts)}\n\n{card}".rstrip()
-
-
-def _aligned(facts: dict[str, str]) -> str:
-    return "\n".join(f"{name:<14}{value}" for name, value in facts.items())
+    card = "\n".join(map(printable, folder.card.expandtabs().splitlines()))
+    return f"{format_table(facts.items())}\n\n{card}".rstrip()

@@ -11,7 +11,7 @@ import click
 from iparse_cli.errors import IparseError, UsageError
 from iparse_cli.version import VERSION
 
-SUBCOMMANDS = ["parse", "tag", "readout", "eval", "train", "info"]
+SUBCOMMANDS = ["parse", "tag", "readout", "eval", "convert", "train", "analyze", "info"]
 
 
 class _Subcommands(click.Group):

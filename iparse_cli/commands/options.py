@@ -16,6 +16,12 @@ input_format = click.option(
 )
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of the input.")
 skip_errors = click.option("--skip-errors", is_flag=True, help="Report each bad sentence and carry on.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Write one JSON object.")
+keep_tags = click.option(
+    "--keep-tags/--retag",
+    default=None,
+    help="Keep the input's parts of speech, or predict them.  [default: keep those of unparsed CoNLL-U]",
+)
 model = click.option("--model", metavar="NAME|DIR|HUB_ID", help="A bundled model, a folder or a Hub id.")
 device = click.option(
     "--device",
@@ -31,10 +37,8 @@ batch_size = click.option(
 tree_format = click.option(
     "--format",
     "output_format",
-    type=click.Choice(["ptb", "json"]),
-    default="ptb",
-    show_default=True,
-    help="How to write the trees.",
+    type=click.Choice(["ptb", "conllu", "json"]),
+    help="How to write the trees.  [default: ptb, or conllu for CoNLL-U input]",
 )
 
 

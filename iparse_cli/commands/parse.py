@@ -1,6 +1,6 @@
 """``iparse parse``."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -8,30 +8,54 @@ import iparse_cli
 from iparse_cli.commands import options
 from iparse_cli.commands.skipping import error_handler
 
+if TYPE_CHECKING:
+    pass
+
 
 @click.command("parse")
 @options.files
 @options.tree_format
 @options.input_format
 @options.output
+@options.keep_tags
+@click.option("--beam", type=click.IntRange(1), metavar="N", help="The beam of a neural transition parser.")
+@click.option("--trace", is_flag=True, help="Write a transition parser's steps in the place of its trees.")
 @options.loading
 @options.encoding
 @options.skip_errors
 def command(
     files: tuple[str, ...],
-    output_format: str,
+    output_format: str | None,
     input_format: str | None,
     output: str | None,
+    keep_tags: bool | None,
+    beam: int | None,
+    trace: bool,
+    model: str | None,
     encoding: str,
     skip_errors: bool,
     **loading: Any,
 ) -> None:
     """Parse sentences into trees.
 
+    With no --model, en-transition writes CoNLL-U and en-incremental writes the rest.
+
     \b
-    Example:
+    Examples:
       echo "The otter cracked a shell." | iparse parse
+      iparse parse --input text --format conllu story.txt
     """
+    from iparse_cli.api.models import TRANSITION_MODEL
+    from iparse_cli.treebank.reading import is_conllu
+
+    if trace and output_format:
+        raise click.UsageError("--trace writes steps, not trees, so it takes no --format")
+    output_format = output_format or ("conllu" if is_conllu(files, input_format) else "ptb")
+    stepping: dict[str, Any] = {"beam": beam, "trace": trace} if beam or trace else {}
+    parser = iparse_cli.load(model or (TRANSITION_MODEL if output_format == "conllu" or stepping else None), **loading)
+    if stepping and not parser.has_transitions:
+        raise click.UsageError(f"--beam and --trace need a transition parser, which {model} is not")
     with error_handler(skip_errors) as on_error:
         sentences = iparse_cli.read(*files, format=input_format, encoding=encoding, on_error=on_error)
-        iparse_cli.write(iparse_cli.load(**loading).parse(sentences, on_error), output, output_format)
+        parsed = parser.parse(sentences, on_error, keep_tags=keep_tags, **stepping)
+        iparse_cli.write(parsed, output, "trace" if trace else output_format)

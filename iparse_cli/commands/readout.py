@@ -19,7 +19,7 @@ from iparse_cli.commands.skipping import error_handler
 @options.skip_errors
 def command(
     files: tuple[str, ...],
-    output_format: str,
+    output_format: str | None,
     output: str | None,
     model: str | None,
     encoding: str,
@@ -34,8 +34,9 @@ def command(
     Example:
       echo "The otter cracked a shell." | iparse tag | iparse readout
     """
+    from iparse_cli.api.models import load_incremental
     from iparse_cli.api.tags import read_out_files
 
     with error_handler(skip_errors) as on_error:
-        trees = read_out_files(files, model, partial(iparse_cli.load, **loading), encoding, on_error)
-        iparse_cli.write(trees, output, output_format)
+        trees = read_out_files(files, model, partial(load_incremental, **loading), encoding, on_error)
+        iparse_cli.write(trees, output, output_format or "ptb")

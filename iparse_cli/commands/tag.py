@@ -39,11 +39,12 @@ def command(
     Example:
       echo "The otter cracked a shell." | iparse tag
     """
+    from iparse_cli.api.models import load_incremental
     from iparse_cli.storage.output import open_output
     from iparse_cli.treebank.tag_files import write_tags
 
     with error_handler(skip_errors) as on_error:
-        parser = iparse_cli.load(**loading)
+        parser = load_incremental(**loading)
         tagged = parser.tag(
             iparse_cli.read(*files, format=input_format, encoding=encoding, on_error=on_error), on_error
         )

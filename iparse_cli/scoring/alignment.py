@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from iparse_cli.treebank.dependencies import dependency_heads
 from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.table import FORM, ID, Row
+from iparse_cli.treebank.table import DEPREL, FORM, ID, Row
 
 ROOT = -1
 UNALIGNED = -2
@@ -31,6 +31,8 @@ class Document:
     text: str = ""
     rows: list[Row] = field(default_factory=list)
     heads: list[int] = field(default_factory=list)
+    relations: list[str] = field(default_factory=list)
+    """Without their subtypes."""
     spans: list[Span] = field(default_factory=list)
     in_multiword: set[int] = field(default_factory=set)
     token_spans: list[Span] = field(default_factory=list)
@@ -59,6 +61,7 @@ class Document:
                 self.rows.append(row)
                 self.spans.append(self.token_spans[-1])
             self.sentence_spans.append((start, end))
+        self.relations = [row[DEPREL].partition(":")[0] for row in self.rows]
         self.text = "".join(tokens)
 
     def sentence_at(self, character: int) -> int:
@@ -103,7 +106,7 @@ def _check_same_text(gold: Document, predicted: Document) -> None:
         raise theirs.error("the predictions end before this sentence does")
     here, there = (repr(text[at : at + 20]) if text[at:] else "nothing more" for text in (predicted.text, gold.text))
     raise predicted.sentences[predicted.sentence_at(at)].error(
-        f"the text differs from {theirs.source}:{theirs.line}: {here} here, {there} there"
+        f"the text differs from {theirs.place}: {here} here, {there} there"
     )
 
 

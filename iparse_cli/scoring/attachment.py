@@ -2,14 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress, count
 
 from iparse_cli.scoring.alignment import ROOT, UNALIGNED, Document, align
 from iparse_cli.scoring.brackets import PUNCTUATION_POS
 from iparse_cli.scoring.counts import Counts
+from iparse_cli.scoring.details import NOTHING, Details, Difference, SentenceResult
 from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.table import DEPREL, FEATS, LEMMA, UNSET, UPOS, XPOS, Row
+from iparse_cli.treebank.table import FEATS, FORM, ID, LEMMA, UNSET, UPOS, XPOS, Row
 from iparse_cli.version import VERSION
 
 _CONTENT_RELATIONS = frozenset(
@@ -73,93 +74,118 @@ _UNIVERSAL_FEATURES = frozenset(
 )
 
 
-class Alignment:
-    """Two parsed files, word against word."""
-
-    def __init__(self, gold: Iterable[Sentence], predicted: Iterable[Sentence], punctuation: bool) -> None:
-        self.gold, self.predicted = (Document([s for s in side if s.words]) for side in (gold, predicted))
-        self.partners = align(self.gold, self.predicted)
-        self.gold_relations, self.relations = (
-            [row[DEPREL].partition(":")[0] for row in side.rows] for side in (self.gold, self.predicted)
-        )
-        self.heads = [ROOT if head == ROOT else self.partners[head] for head in self.predicted.heads]
-        """The predicted heads, as gold words."""
-        self.gold_counted = [punctuation or not _is_punctuation(row) for row in self.gold.rows]
-        """Which words count towards UAS and LAS."""
-        self.counted = [
-            punctuation or not _is_punctuation(row) if partner == UNALIGNED else self.gold_counted[partner]
-            for row, partner in zip(self.predicted.rows, self.partners, strict=True)
-        ]
-        self.pairs = [(partner, word) for word, partner in enumerate(self.partners) if partner != UNALIGNED]
-        self.attached = [(g, p) for g, p in self.pairs if self.gold.heads[g] == self.heads[p]]
-        self.labelled = [(g, p) for g, p in self.attached if self.gold_relations[g] == self.relations[p]]
-
-
-@dataclass
 class AttachmentScore:
-    counts: dict[str, Counts]
-    punctuation: bool
-    alignment: Alignment
+    """In the pairs below, ``g`` numbers a gold word and ``p`` the predicted word aligned with it."""
+
+    headline = "las"
+
+    def __init__(self, gold: Iterable[Sentence], predicted: Iterable[Sentence], punctuation: bool = True) -> None:
+        self._punctuation = punctuation
+        self._gold, self._predicted = theirs, ours = [
+            Document([s for s in side if s.words]) for side in (gold, predicted)
+        ]
+        self._partners = partners = align(theirs, ours)
+        self._gold_counted = [punctuation or not _is_punctuation(row) for row in theirs.rows]
+        self._counted = [
+            (punctuation or not _is_punctuation(row)) if partner == UNALIGNED else self._gold_counted[partner]
+            for row, partner in zip(ours.rows, partners, strict=True)
+        ]
+        self._pairs = [(g, p) for p, g in enumerate(partners) if g != UNALIGNED]
+        heads = [ROOT if head == ROOT else partners[head] for head in ours.heads]
+        self._attached = [(g, p) for g, p in self._pairs if theirs.heads[g] == heads[p]]
+        self._labelled = [(g, p) for g, p in self._attached if theirs.relations[g] == ours.relations[p]]
+        self.counts = self._count()
 
     def f1(self, metric: str) -> float:
         return self.counts[metric].f1
 
     @property
     def signature(self) -> str:
-        punctuation = "scored" if self.punctuation else "excluded"
+        punctuation = "scored" if self._punctuation else "excluded"
         return f"conll18|f1|subtypes:ignored|punctuation:{punctuation}|align:characters|iparse:{VERSION}"
 
     def as_dict(self) -> dict[str, float | str]:
         sizes = {"gold_words": self.counts["words"].gold, "predicted_words": self.counts["words"].predicted}
         return {**{name: counts.f1 for name, counts in self.counts.items()}, **sizes, "signature": self.signature}
 
+    @cached_property
+    def by_sentence(self) -> list[Counts]:
+        """The counts of LAS for each gold sentence. A predicted word belongs where its text stands."""
+        theirs = self._gold
 
-def score_attachment(
-    gold: Iterable[Sentence], predicted: Iterable[Sentence], *, punctuation: bool = True
-) -> AttachmentScore:
-    alignment = Alignment(gold, predicted, punctuation)
-    theirs, ours = alignment.gold, alignment.predicted
+        def tally(document: Document, words: Iterable[int]) -> Counter[int]:
+            return Counter(theirs.sentence_at(document.spans[word][0]) for word in words)
 
-    def same(column: int) -> set[int]:
-        return {g for g, p in alignment.pairs if theirs.rows[g][column] == ours.rows[p][column]}
+        matched = tally(theirs, (g for g, p in self._labelled if self._counted[p]))
+        gold = tally(theirs, compress(count(), self._gold_counted))
+        predicted = tally(self._predicted, compress(count(), self._counted))
+        return [Counts(matched[at], gold[at], predicted[at]) for at in range(len(theirs.sentences))]
 
-    upos, xpos = same(UPOS), same(XPOS)
-    features = {g for g, p in alignment.pairs if _universal(theirs.rows[g][FEATS]) == _universal(ours.rows[p][FEATS])}
-    lemmas = same(LEMMA) | {g for g, _ in alignment.pairs if theirs.rows[g][LEMMA] == UNSET}
-    morphology = upos & features
-    content = [(g, p) for g, p in alignment.labelled if alignment.gold_relations[g] in _CONTENT_RELATIONS]
-    gold_helpers = _function_words(theirs, alignment.gold_relations)
-    helpers = _function_words(ours, alignment.relations)
-    sound_words = morphology.intersection(g for g, _ in alignment.labelled)
-    whole = [
-        g
-        for g, p in content
-        if g in morphology
-        and gold_helpers[g] == [alignment.partners[word] for word in helpers[p]]
-        and sound_words.issuperset(gold_helpers[g])
-    ]
+    def details(self) -> Details:
+        theirs, ours = self._gold, self._predicted
+        details = Details(
+            [
+                SentenceResult(s.place, s.words, counts, [])
+                for s, counts in zip(theirs.sentences, self.by_sentence, strict=True)
+            ],
+            Counter(theirs.relations[g] for g, p in self._labelled if self._counted[p]),
+            Counter(compress(theirs.relations, self._gold_counted)),
+            Counter(compress(ours.relations, self._counted)),
+        )
+        partner_of, right = dict(self._pairs), dict(self._labelled)
+        for g in compress(count(), self._gold_counted):
+            if g not in right:
+                p = partner_of.get(g)
+                labels = (theirs.relations[g], NOTHING if p is None else ours.relations[p])
+                details.confusions.update([labels] * (labels[0] != labels[1]))
+                difference = Difference(theirs.rows[g][FORM], _arc(theirs, g), NOTHING if p is None else _arc(ours, p))
+                details.sentences[theirs.sentence_at(theirs.spans[g][0])].differences.append(difference)
+        return details
 
-    words = (len(theirs.rows), len(ours.rows))
-    counted = (sum(alignment.gold_counted), sum(alignment.counted))
-    content_words = [
-        sum(map(_CONTENT_RELATIONS.__contains__, r)) for r in (alignment.gold_relations, alignment.relations)
-    ]
-    counts = {
-        "tokens": _same_spans(theirs.token_spans, ours.token_spans),
-        "sentences": _same_spans(theirs.sentence_spans, ours.sentence_spans),
-        "words": Counts(len(alignment.pairs), *words),
-        "upos": Counts(len(upos), *words),
-        "xpos": Counts(len(xpos), *words),
-        "ufeats": Counts(len(features), *words),
-        "alltags": Counts(len(morphology & xpos), *words),
-        "lemmas": Counts(len(lemmas), *words),
-        "uas": Counts(sum(alignment.counted[p] for _, p in alignment.attached), *counted),
-        "las": Counts(sum(alignment.counted[p] for _, p in alignment.labelled), *counted),
-        "clas": Counts(len(content), *content_words),
-        "mlas": Counts(len(whole), *content_words),
-        "blex": Counts(sum(g in lemmas for g, _ in content), *content_words),
-    }
-    return AttachmentScore(counts, punctuation, alignment)
+    def _count(self) -> dict[str, Counts]:
+        theirs, ours, pairs = self._gold, self._predicted, self._pairs
+
+        def same(column: int) -> set[int]:
+            return {g for g, p in pairs if theirs.rows[g][column] == ours.rows[p][column]}
+
+        upos, xpos = same(UPOS), same(XPOS)
+        features = {g for g, p in pairs if _universal(theirs.rows[g][FEATS]) == _universal(ours.rows[p][FEATS])}
+        lemmas = same(LEMMA) | {g for g, _ in pairs if theirs.rows[g][LEMMA] == UNSET}
+        morphology = upos & features
+        content = [(g, p) for g, p in self._labelled if theirs.relations[g] in _CONTENT_RELATIONS]
+        gold_helpers, helpers = _function_words(theirs), _function_words(ours)
+        flawless = morphology.intersection(g for g, _ in self._labelled)
+        with_helpers = sum(
+            gold_helpers[g] == [self._partners[word] for word in helpers[p]] and flawless.issuperset(gold_helpers[g])
+            for g, p in content
+            if g in morphology
+        )
+
+        words = (len(theirs.rows), len(ours.rows))
+        counted = (sum(self._gold_counted), sum(self._counted))
+        content_words = [sum(map(_CONTENT_RELATIONS.__contains__, side.relations)) for side in (theirs, ours)]
+        return {
+            "tokens": _same_spans(theirs.token_spans, ours.token_spans),
+            "sentences": _same_spans(theirs.sentence_spans, ours.sentence_spans),
+            "words": Counts(len(pairs), *words),
+            "upos": Counts(len(upos), *words),
+            "xpos": Counts(len(xpos), *words),
+            "ufeats": Counts(len(features), *words),
+            "alltags": Counts(len(morphology & xpos), *words),
+            "lemmas": Counts(len(lemmas), *words),
+            "uas": Counts(sum(self._counted[p] for _, p in self._attached), *counted),
+            "las": Counts(sum(self._counted[p] for _, p in self._labelled), *counted),
+            "clas": Counts(len(content), *content_words),
+            "mlas": Counts(with_helpers, *content_words),
+            "blex": Counts(sum(g in lemmas for g, _ in content), *content_words),
+        }
+
+
+def _arc(document: Document, word: int) -> str:
+    head = document.heads[word]
+    return document.relations[word] + (
+        "" if head == ROOT else f" of {document.rows[head][FORM]} ({document.rows[head][ID]})"
+    )
 
 
 def _is_punctuation(row: Row) -> bool:
@@ -171,9 +197,9 @@ def _universal(features: str) -> list[str]:
     return sorted(feature for feature in features.split("|") if feature.partition("=")[0] in _UNIVERSAL_FEATURES)
 
 
-def _function_words(document: Document, relations: list[str]) -> defaultdict[int, list[int]]:
+def _function_words(document: Document) -> defaultdict[int, list[int]]:
     by_head = defaultdict(list)
-    for word, relation in enumerate(relations):
+    for word, relation in enumerate(document.relations):
         if relation in _FUNCTION_RELATIONS:
             by_head[document.heads[word]].append(word)
     return by_head

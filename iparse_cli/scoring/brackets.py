@@ -1,11 +1,13 @@
 """Labelled bracket scores under Collins's conventions."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
+from iparse_cli.scoring.counts import Counts, percentage
+from iparse_cli.scoring.details import NOTHING, Details, Difference, SentenceResult
 from iparse_cli.scoring.pairing import pair_sentences, shared_positions
 from iparse_cli.treebank.normalise import normalise
 from iparse_cli.treebank.sentence import Sentence
@@ -14,91 +16,83 @@ from iparse_cli.version import VERSION
 
 PUNCTUATION_POS = frozenset({",", ":", "``", "''", "."})
 _SAME_LABEL = {"PRT": "ADVP"}
+_WORDS_SHOWN = 6
 
 Bracket = tuple[str, int, int]
 
 
-class BracketComparison(NamedTuple):
-    """One sentence's brackets, as multisets, and its parts of speech."""
+class _Comparison(NamedTuple):
+    """One sentence's brackets as multisets, on a scale where gold word ``i`` starts at ``starts[i]``."""
 
+    starts: list[int]
     gold: Counter[Bracket]
     predicted: Counter[Bracket]
-    words: int
-    right_pos: int
-    by_characters: bool
-    is_missing: bool
-
-
-@dataclass
-class BracketScore:
-    sentences: int = 0
-    missing: int = 0
-    """Sentences with no predicted tree, which score zero recall."""
-    retokenised: int = 0
-    """Sentences that had to be aligned by characters."""
-    matched: int = 0
-    gold: int = 0
-    predicted: int = 0
-    exact: int = 0
-    words: int = 0
     right_pos: int = 0
+    by_characters: bool = False
 
-    def add(self, comparison: BracketComparison) -> None:
-        matched = (comparison.gold & comparison.predicted).total()
-        gold, predicted = comparison.gold.total(), comparison.predicted.total()
-        self.sentences += 1
-        self.missing += comparison.is_missing
-        self.retokenised += comparison.by_characters
-        self.matched += matched
-        self.gold += gold
-        self.predicted += predicted
-        self.exact += matched == gold == predicted and not comparison.is_missing
-        self.words += comparison.words
-        self.right_pos += comparison.right_pos
+    def counts(self) -> Counts:
+        matched = self.gold if self.gold.items() == self.predicted.items() else self.gold & self.predicted
+        return Counts(matched.total(), self.gold.total(), self.predicted.total())
 
-    @property
-    def precision(self) -> float:
-        return percentage(self.matched, self.predicted)
 
-    @property
-    def recall(self) -> float:
-        return percentage(self.matched, self.gold)
+class BracketScore:
+    headline = "f1"
 
-    @property
-    def f1(self) -> float:
-        return percentage(2 * self.matched, self.gold + self.predicted)
-
-    @property
-    def exact_match(self) -> float:
-        return percentage(self.exact, self.sentences)
-
-    @property
-    def pos_accuracy(self) -> float:
-        return percentage(self.right_pos, self.words)
+    def __init__(self, gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> None:
+        self._pairs = list(pair_sentences(gold, predicted))
+        self.by_sentence: list[Counts] = []
+        self._right_pos = self._retokenised = self._exact = 0
+        for pair in self._pairs:
+            comparison = _compare(*pair)
+            self.by_sentence.append(counts := comparison.counts())
+            self._right_pos += comparison.right_pos
+            self._retokenised += comparison.by_characters
+            self._exact += counts.matched == counts.gold == counts.predicted and bool(pair[1].words)
+        self.counts = Counts.total(self.by_sentence)
+        self.precision, self.recall, self.f1 = self.counts.precision, self.counts.recall, self.counts.f1
+        self.pos_accuracy = percentage(self._right_pos, sum(len(gold.words) for gold, _ in self._pairs))
 
     @property
     def signature(self) -> str:
-        alignment = "characters" if self.retokenised else "tokens"
+        alignment = "characters" if self._retokenised else "tokens"
         return f"brackets|labelled|collins|punctuation:gold-tags|root:ignored|align:{alignment}|iparse:{VERSION}"
 
     def as_dict(self) -> dict[str, float | str]:
-        scores = ("precision", "recall", "f1", "exact_match", "pos_accuracy")
-        counts = ("sentences", "missing", "retokenised", "matched", "gold", "predicted", "words", "signature")
-        return {name: round(getattr(self, name), 4) for name in scores} | {name: getattr(self, name) for name in counts}
+        return {
+            "precision": self.precision,
+            "recall": self.recall,
+            "f1": self.f1,
+            "exact_match": percentage(self._exact, len(self._pairs)),
+            "pos_accuracy": self.pos_accuracy,
+            **self.counts._asdict(),
+            "sentences": len(self._pairs),
+            "missing": sum(not predicted.words for _, predicted in self._pairs),
+            "retokenised": self._retokenised,
+            "signature": self.signature,
+        }
+
+    def details(self) -> Details:
+        details = Details()
+        for gold, predicted in self._pairs:
+            comparison = _compare(gold, predicted)
+            theirs, ours = comparison.gold, comparison.predicted
+            for tally, brackets in (
+                (details.gold, theirs),
+                (details.predicted, ours),
+                (details.matched, theirs & ours),
+            ):
+                tally.update(label for label, _, _ in brackets.elements())
+            differences = []
+            for (start, end), labels in _disagreements(theirs - ours, ours - theirs):
+                details.confusions[labels] += 1
+                words = gold.words[bisect_right(comparison.starts, start) - 1 : bisect_left(comparison.starts, end)]
+                words[_WORDS_SHOWN // 2 : -_WORDS_SHOWN // 2] = ["…"] * (len(words) > _WORDS_SHOWN)
+                differences.append(Difference(" ".join(words), *labels))
+            details.sentences.append(SentenceResult(gold.place, gold.words, comparison.counts(), differences))
+        return details
 
 
-def percentage(part: float, whole: float) -> float:
-    return 100.0 * part / whole if whole else 0.0
-
-
-def score_brackets(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> BracketScore:
-    score = BracketScore()
-    for pair in pair_sentences(gold, predicted):
-        score.add(compare_brackets(*pair))
-    return score
-
-
-def compare_brackets(gold: Sentence, predicted: Sentence) -> BracketComparison:
+def _compare(gold: Sentence, predicted: Sentence) -> _Comparison:
     gold_tree = _normalised(gold)
     positions = shared_positions(gold, predicted if predicted.words else gold)
     # The same positions with gold's punctuation squeezed out, so that no bracket depends on it.
@@ -106,15 +100,15 @@ def compare_brackets(gold: Sentence, predicted: Sentence) -> BracketComparison:
     for pos, (start, end) in zip(gold_tree.pos, pairwise(positions.gold), strict=True):
         at = squeezed[-1]
         squeezed += [at] * (end - start) if pos in PUNCTUATION_POS else range(at + 1, at + 1 + end - start)
-    gold_brackets = _brackets(gold_tree, [squeezed[at] for at in positions.gold])
+    starts = [squeezed[at] for at in positions.gold]
     if not predicted.words:
-        return BracketComparison(gold_brackets, Counter(), len(gold.words), 0, False, is_missing=True)
+        return _Comparison(starts, _brackets(gold_tree, starts), Counter())
 
     tree = _normalised(predicted)
     brackets = _brackets(tree, [squeezed[at] for at in positions.predicted])
     gold_leaves = set(zip(pairwise(positions.gold), gold_tree.pos, strict=True))
     right_pos = len(gold_leaves.intersection(zip(pairwise(positions.predicted), tree.pos, strict=True)))
-    return BracketComparison(gold_brackets, brackets, len(gold.words), right_pos, positions.by_characters, False)
+    return _Comparison(starts, _brackets(gold_tree, starts), brackets, right_pos, positions.by_characters)
 
 
 def _normalised(sentence: Sentence) -> Tree:
@@ -131,3 +125,13 @@ def _brackets(tree: Tree, position: list[int]) -> Counter[Bracket]:
             if position[start] < position[end]
         ]
     )
+
+
+def _disagreements(missed: Counter[Bracket], extra: Counter[Bracket]) -> list[tuple[tuple[int, int], tuple[str, str]]]:
+    """Each span that differs, in bracket order, with its gold and predicted label."""
+    labels: dict[tuple[int, int], tuple[list[str], list[str]]] = {}
+    for side, brackets in enumerate((missed, extra)):
+        for label, start, end in brackets.elements():
+            labels.setdefault((start, end), ([], []))[side].append(label)
+    spans = sorted(labels, key=lambda span: (span[0], -span[1]))
+    return [(span, pair) for span in spans for pair in zip_longest(*labels[span], fillvalue=NOTHING)]

@@ -1,5 +1,6 @@
 """The three counts behind every precision, recall and F1."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -11,6 +12,13 @@ class Counts(NamedTuple):
     matched: int = 0
     gold: int = 0
     predicted: int = 0
+
+    @classmethod
+    def total(cls, parts: Iterable["Counts"]) -> "Counts":
+        return cls(*map(sum, zip(*parts, strict=True)))
+
+    def as_dict(self) -> dict[str, float]:
+        return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **self._asdict()}
 
     @property
     def precision(self) -> float:

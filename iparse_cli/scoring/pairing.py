@@ -77,7 +77,7 @@ def _count_error(golds: list[Sentence], predictions: list[Sentence]) -> DataErro
     counts = f"{len(golds):,} gold sentences but {len(predictions):,} predicted"
     for gold, prediction in zip(golds, predictions, strict=False):
         if not _may_match(gold, prediction):
-            return prediction.error(f"{counts}; they part here, opposite {gold.source}:{gold.line}")
+            return prediction.error(f"{counts}; they part here, opposite {gold.place}")
     unpaired = max(golds, predictions, key=len)[min(len(golds), len(predictions))]
     return unpaired.error(f"{counts}; this one has no counterpart")
 
@@ -91,6 +91,5 @@ def _text_error(gold: Sentence, predicted: Sentence) -> DataError:
         return repr(" ".join(sentence.words[first : first + 4])[:80]) if sentence.words[first:] else "nothing more"
 
     return predicted.error(
-        f"the text differs from {gold.source}:{gold.line}: "
-        f"{from_difference(predicted)} here, {from_difference(gold)} there"
+        f"the text differs from {gold.place}: {from_difference(predicted)} here, {from_difference(gold)} there"
     )

@@ -14,9 +14,10 @@ from iparse_cli.transition.searchers import Derivation, LinearSearcher, NetworkS
 from iparse_cli.transition.systems import HEAD, LABEL, word_values
 from iparse_cli.transition.tagger import UNTAGGED, Tagger
 from iparse_cli.transition.tokens import Tag, WordVectors, encode_words
-from iparse_cli.transition.trace import trace_lines
+from iparse_cli.transition.trace import format_trace
 from iparse_cli.treebank.given_tags import given_tags
 from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.table import Analysis
 
 WINDOW_WORDS = 12_000
 """How much to analyse at once: more saves work on repeated words, and costs memory."""
@@ -71,12 +72,12 @@ class TransitionModel:
                 heads, labels = decode_lifts(heads, labels)
             start, end = end, end + len(heads)
             assert sentence.table is not None
-            table = sentence.table.with_analysis(upos[start:end], xpos[start:end], heads, labels)
+            table = sentence.table.with_analysis(Analysis(upos[start:end], xpos[start:end], heads, labels))
             parsed = Sentence(
                 sentence.words, sentence.source, sentence.line, sentence.text, sentence.offsets, table=table
             )
             if trace:
-                parsed.trace = trace_lines(self.searcher.system, sentence.words, moves, self.inventory.labels)
+                parsed.trace = format_trace(self.searcher.system, sentence.words, moves, self.inventory.labels)
             analysed.append(parsed)
         return analysed
 

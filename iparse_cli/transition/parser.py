@@ -18,6 +18,8 @@ from iparse_cli.treebank.windows import windows, within_limit
 class TransitionParser:
     """A tagger and dependency parser. It runs on the CPU, on any machine."""
 
+    has_transitions = True
+
     def __init__(self, folder: ModelFolder, threads: int | None, batch_size: int | None) -> None:
         self._model, self._recipe = load_model(folder)
         self._name = folder.name

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from rich.cells import cell_len
 
+from iparse_cli.tables import format_table
 from iparse_cli.transition.pseudo_projective import LIFT_MARK
 from iparse_cli.transition.searchers import Derivation
 from iparse_cli.transition.systems import (
@@ -24,9 +24,9 @@ from iparse_cli.transition.systems import (
 _WORDS_SHOWN = 6
 
 
-def trace_lines(system: int, words: Sequence[str], derivation: Derivation, labels: Sequence[str]) -> list[str]:
+def format_trace(system: int, words: Sequence[str], derivation: Derivation, labels: Sequence[str]) -> str:
     """Aligned columns: the stack and buffer before each step, the action, and the arc that it adds."""
-    names = ["ROOT", *map(_printable, words)]
+    names = ["ROOT", *words]
     state = initial_states(system, np.array([len(words)]))[0]
     rows = [("Step", "Stack", "Buffer", "Action", "Arc")]
     for number, (move, label) in enumerate([*derivation, (None, 0)]):
@@ -39,16 +39,8 @@ def trace_lines(system: int, words: Sequence[str], derivation: Derivation, label
             action = "SHIFT" if move == SHIFT else "REDUCE" if system == ARC_EAGER else "SWAP"
             if move >= LEFT:
                 side, arrow = ("LEFT", "←") if move == LEFT else ("RIGHT", "→")
-                action = f"{side}-ARC({_printable(labels[label].replace(LIFT_MARK, '↑'))})"
+                action = f"{side}-ARC({labels[label].replace(LIFT_MARK, '↑')})"
                 arc = f" {arrow} ".join(names[word] for word in arc_ends(system, state))
             apply_move(system, state, move, label)
         rows.append((str(number), f"[{' '.join(stack)}]", f"[{' '.join(buffer)}]", action, arc))
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
-        for row in rows
-    ]
-
-
-def _printable(text: str) -> str:
-    return text if text.isprintable() else repr(text)[1:-1]
+    return format_table(rows)

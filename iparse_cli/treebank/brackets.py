@@ -17,6 +17,7 @@ _WRAPPERS = frozenset({"", "TOP", "ROOT", "VROOT", "S1"})
 # re.ASCII: CRAFT has hair spaces inside words.
 _TOKEN = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII)
 _OPENS_WRAPPER = re.compile(rf"\(\s*({'|'.join(sorted(_WRAPPERS))})\s*(\(|$)")
+_DEEPEST_INDENT = 60
 _UNFINISHED = Phrase("", 0, 0)
 
 
@@ -45,6 +46,31 @@ def format_brackets(tree: Tree) -> str:
         parts[end - 1] += ")"
     body = " ".join(parts)
     return body if tree.root is None else f"({tree.root} {body})"
+
+
+def indent_brackets(tree: Tree) -> str:
+    """The tree with each phrase starting a line of its own."""
+    opening: list[list[Phrase]] = [[] for _ in tree.words]
+    for phrase in tree.phrases:
+        opening[phrase.start].append(phrase)
+    text = ["" if tree.root is None else f"({tree.root}"]
+    ends = [] if tree.root is None else [len(tree.words)]
+    after_phrase = False
+    for position, (pos, word) in enumerate(zip(tree.pos, tree.words, strict=True)):
+        for label, _, end in opening[position]:
+            text.append(f"\n{_indent(len(ends))}({label}")
+            ends.append(end)
+        text.append(f"\n{_indent(len(ends))}" if after_phrase and not opening[position] else " ")
+        text.append(f"({pos} {escape(word)})")
+        after_phrase = False
+        while ends and ends[-1] == position + 1:
+            text.append(")")
+            after_phrase = bool(ends.pop())
+    return "".join(text).lstrip()
+
+
+def _indent(depth: int) -> str:
+    return "  " * min(depth, _DEEPEST_INDENT)
 
 
 def _balanced_blocks(lines: Lines) -> Iterator[Block]:

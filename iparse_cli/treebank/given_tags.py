@@ -1,10 +1,12 @@
 """Which parts of speech in the input are the user's own, to be kept."""
 
+from dataclasses import replace
 from operator import itemgetter
 
+from iparse_cli.treebank.escapes import escape
 from iparse_cli.treebank.normalise import normalise
 from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.table import UNSET, UPOS, XPOS
+from iparse_cli.treebank.table import UNSET, UPOS, XPOS, Analysis
 
 _TAGS_OF_ROW = itemgetter(UPOS, XPOS)
 
@@ -20,3 +22,17 @@ def given_tags(sentence: Sentence, keep_tags: bool | None) -> list[tuple[str, st
         return None
     tags = list(map(_TAGS_OF_ROW, sentence.table.word_rows))
     return None if tags.count((UNSET, UNSET)) == len(tags) else tags
+
+
+def with_given_tags(parsed: Sentence, given: list[tuple[str, str]] | None) -> Sentence:
+    """A chart parser's output, with the given XPOS on its leaves and only given tags left in its table."""
+    if parsed.tree is None:
+        return parsed
+    if given:
+        pos = [own if xpos == UNSET else escape(xpos) for own, (_, xpos) in zip(parsed.tree.pos, given, strict=True)]
+        parsed = replace(parsed, tree=replace(parsed.tree, pos=pos))
+    if parsed.table:
+        blank = [UNSET] * len(parsed.words)
+        upos, xpos = zip(*given, strict=True) if given else (blank, blank)
+        parsed = replace(parsed, table=parsed.table.with_analysis(Analysis(upos, xpos, blank, blank)))
+    return parsed

@@ -38,7 +38,7 @@ def _word_fields(sentence: Sentence) -> dict[str, list]:
         fields["tag"] = sentence.tags
     if sentence.tree:
         fields["pos"] = sentence.tree.pos
-    if (table := sentence.table) and not sentence.tree and not sentence.tags and table.is_parsed:
+    if (table := sentence.table) and not sentence.tags and table.is_parsed:
         fields |= {"pos": table.column(XPOS), "upos": table.column(UPOS)}
         fields |= {"head": dependency_heads(sentence), "deprel": table.column(DEPREL)}
     return fields

@@ -41,6 +41,11 @@ def read_sentences(
         yield from _without_blank_lines(sentences) if chosen == "ptb" else sentences
 
 
+def is_conllu(paths: Iterable[StrPath], input_format: str | None) -> bool:
+    """Whether the input to be parsed is CoNLL-U, going by its first file."""
+    return (input_format or format_by_extension(next(open_sources(paths)).name)) == "conllu"
+
+
 def read_treebanks(
     paths: Iterable[StrPath],
     input_format: str | None = None,

@@ -30,13 +30,17 @@ class Sentence:
     """The incremental parser's tag for each word."""
     tree: Tree | None = None
     table: Table | None = None
-    trace: list[str] | None = None
-    """A transition parser's steps, a line each, if they were asked for."""
+    trace: str | None = None
+    """A transition parser's steps as a table, if they were asked for."""
 
     @property
     def is_blank_line(self) -> bool:
         """True of a line that was empty, and false of a sentence that was skipped."""
         return not self.words and self.text is not None
+
+    @property
+    def place(self) -> str:
+        return f"{self.source}:{self.line}"
 
     def error(self, cause: str) -> DataError:
         return DataError(cause, self.source, self.line)

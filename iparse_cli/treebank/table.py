@@ -1,13 +1,23 @@
 """One sentence of CoNLL-U, with its columns left as the strings that were read."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 COLUMN_COUNT = 10
 UNSET = "_"
 
 Row = list[str]
+
+
+class Analysis(NamedTuple):
+    """The columns that a parser or converter fills."""
+
+    upos: Sequence[str]
+    xpos: Sequence[str]
+    heads: Sequence[int | str]
+    relations: Sequence[str]
 
 
 @dataclass(slots=True)
@@ -31,14 +41,22 @@ class Table:
         """Each word's head, counting from 1, with 0 for the root. Every HEAD must be set."""
         return [int(row[HEAD]) for row in self.word_rows]
 
-    def with_analysis(
-        self, upos: Iterable[str], xpos: Iterable[str], heads: Iterable[int], relations: Iterable[str]
-    ) -> "Table":
+    def text(self) -> str:
+        """The sentence as written, from its tokens and their ``SpaceAfter=No``."""
+        parts, covered = [], 0
+        for row in self.rows:
+            first, _, last = row[ID].partition("-")
+            if "." not in first and int(first) > covered:
+                covered = int(last or first)
+                parts += [row[FORM], "" if "SpaceAfter=No" in row[MISC].split("|") else " "]
+        return "".join(parts[:-1])
+
+    def with_analysis(self, analysis: Analysis) -> "Table":
         """A copy with a new tree. The old tree's enhanced graph, empty nodes included, goes with it."""
-        analyses = zip(upos, xpos, map(str, heads), relations, strict=True)
+        columns = zip(analysis.upos, analysis.xpos, map(str, analysis.heads), analysis.relations, strict=True)
         table = Table(self.comments, [row.copy() for row in self.rows if "." not in row[ID]])
-        for row, analysis in zip(table.word_rows, analyses, strict=True):
-            row[UPOS], row[XPOS], row[HEAD], row[DEPREL] = analysis
+        for row, values in zip(table.word_rows, columns, strict=True):
+            row[UPOS], row[XPOS], row[HEAD], row[DEPREL] = values
             row[DEPS] = UNSET
         return table
 

@@ -35,23 +35,22 @@ def _table(sentence: Sentence, sent_id: str) -> Table:
     forms = [word if word.isalnum() else _form(word) for word in sentence.words]
     offsets = sentence.offsets
     rows: list[Row] = []
-    text = []
     first = 0
     for end in range(1, len(forms) + 1):
         touches_next = offsets is not None and end < len(forms) and offsets[end][0] == offsets[end - 1][1]
         if touches_next and forms[end - 1][-1].isalnum() and _CLITIC.fullmatch(forms[end]):
             continue
-        token = "".join(forms[first:end])
         token_row = len(rows)
         if end - first > 1:
-            rows.append([f"{first + 1}-{end}", token, *_BLANK_COLUMNS])
+            rows.append([f"{first + 1}-{end}", "".join(forms[first:end]), *_BLANK_COLUMNS])
         for index in range(first, end):
             rows.append([str(index + 1), forms[index], *_BLANK_COLUMNS])
         if touches_next:
             rows[token_row][MISC] = "SpaceAfter=No"
-        text.append(token if touches_next else token + " ")
         first = end
-    return Table([f"# sent_id = {sent_id}", f"# text = {''.join(text).rstrip(' ')}"], rows)
+    table = Table([f"# sent_id = {sent_id}"], rows)
+    table.comments.append(f"# text = {table.text()}")
+    return table
 
 
 def _form(word: str) -> str:

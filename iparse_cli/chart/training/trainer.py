@@ -16,7 +16,7 @@ from iparse_cli.chart.training.examples import Corpus, Example
 from iparse_cli.chart.training.learner import Learner
 from iparse_cli.chart.training.schedule import Progress, Schedule
 from iparse_cli.errors import UsageError
-from iparse_cli.scoring.brackets import score_brackets
+from iparse_cli.scoring.brackets import BracketScore
 from iparse_cli.storage import checkpoint
 from iparse_cli.storage.meter import Meter
 from iparse_cli.storage.training_run import TrainingRun, log
@@ -119,7 +119,7 @@ class Trainer:
     def _check(self) -> str:
         learner = self.learner.eval()
         tagged = Tagger(learner.splitter, learner.word_vectors, learner.readout.codebook)(self._dev)
-        score = score_brackets(self._dev, TreeBuilder(learner.readout)(tagged))
+        score = BracketScore(self._dev, TreeBuilder(learner.readout)(tagged))
         is_best = self._schedule.record(self.progress, score.f1)
         if is_best:
             self._best = {name: tensor.to("cpu", copy=True) for name, tensor in learner.state_dict().items()}

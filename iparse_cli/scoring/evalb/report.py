@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from iparse_cli.scoring.brackets import percentage
+from iparse_cli.scoring.counts import percentage
 from iparse_cli.scoring.evalb.comparison import Status, Verdict, compare
 from iparse_cli.scoring.evalb.parameters import Parameters
 from iparse_cli.treebank.sentence import Sentence

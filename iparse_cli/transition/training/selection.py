@@ -3,7 +3,7 @@
 import time
 from datetime import timedelta
 
-from iparse_cli.scoring.attachment import score_attachment
+from iparse_cli.scoring.attachment import AttachmentScore
 from iparse_cli.storage.training_run import log
 from iparse_cli.transition.config import Inventory
 from iparse_cli.transition.model import WINDOW_WORDS, TransitionModel
@@ -29,7 +29,7 @@ class DevCheck:
         """LAS, weighing the model's own tags and gold tags as its training does, and a line that gives both."""
         model = self.model(searcher)
         own, gold = (
-            score_attachment(
+            AttachmentScore(
                 self._dev, [s for part in windows(self._dev, WINDOW_WORDS) for s in model.analyse(part, keep, width)]
             )
             for keep in (False, True)

@@ -1,0 +1,36 @@
+"""Converting sentences, so that any of them can be written in any format."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from iparse_cli.errors import ErrorHandler, UsageError, stop
+from iparse_cli.treebank.normalise import normalise
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.sources import StrPath
+from iparse_cli.treebank.windows import within_limit
+
+
+def convert(
+    sentences: Iterable[Sentence], to: str, *, head_rules: StrPath | None = None, on_error: ErrorHandler = stop
+) -> Iterator[Sentence]:
+    """The sentences with a ``tree`` (to ``ptb``) or a parsed ``table`` (to ``conllu``), lazily.
+
+    ``head_rules`` names a head table, which takes the place of the English rules for UD.
+    """
+    if to not in ("ptb", "conllu"):
+        raise UsageError(f"cannot convert to {to!r}; choose ptb or conllu")
+    from iparse_cli.conversion.head_table import read_head_table
+    from iparse_cli.conversion.sentences import with_dependencies, with_phrases
+
+    sentences = within_limit(sentences, on_error)
+    if to == "ptb":
+        return with_phrases(sentences, on_error)
+    return with_dependencies(sentences, read_head_table(head_rules) if head_rules else None)
+
+
+def normalised(sentences: Iterable[Sentence], *, keep_traces: bool, keep_function_tags: bool) -> Iterator[Sentence]:
+    for sentence in sentences:
+        if sentence.tree:
+            tree = normalise(sentence.tree, keep_traces=keep_traces, keep_function_tags=keep_function_tags)
+            sentence = replace(sentence, tree=tree if tree.words else None)
+        yield sentence

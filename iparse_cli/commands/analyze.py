@@ -1,0 +1,62 @@
+"""``iparse analyze``."""
+
+import json
+from typing import Any
+
+import click
+
+import iparse_cli
+from iparse_cli.commands import options
+from iparse_cli.commands.skipping import error_handler
+
+
+@click.group("analyze")
+def command() -> None:
+    """Repeat the analyses of the parsing literature.
+
+    \b
+    Example:
+      iparse analyze incrementality dev.conllu
+    """
+
+
+@command.command()
+@options.files
+@options.as_json
+@options.input_format
+@options.output
+@options.keep_tags
+@options.loading
+@options.encoding
+@options.skip_errors
+def incrementality(
+    files: tuple[str, ...],
+    as_json: bool,
+    input_format: str | None,
+    output: str | None,
+    keep_tags: bool | None,
+    encoding: str,
+    skip_errors: bool,
+    **loading: Any,
+) -> None:
+    """Count the unconnected pieces on a parser's stack (Nivre 2004).
+
+    The trees are the files' own or, with --model, that model's parses of their words.
+
+    \b
+    Examples:
+      iparse analyze incrementality dev.conllu
+      iparse analyze incrementality --model en-transition sentences.txt
+    """
+    from iparse_cli.analysis.incrementality import count_components
+    from iparse_cli.storage.output import open_output
+    from iparse_cli.treebank.reading import read_treebanks
+
+    with error_handler(skip_errors) as on_error, open_output(output) as stream:
+        if loading["model"]:
+            sentences = iparse_cli.read(*files, format=input_format, encoding=encoding, on_error=on_error)
+            trees = iparse_cli.load(**loading).parse(sentences, on_error, keep_tags=keep_tags)
+        else:
+            trees = read_treebanks(files, input_format, encoding=encoding, on_error=on_error)
+        table = count_components(iparse_cli.convert(trees, "conllu", on_error=on_error), on_error)
+        print(json.dumps(table.as_dict()) if as_json else table, file=stream)

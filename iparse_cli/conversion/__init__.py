@@ -1,0 +1,1 @@
+"""Converting between phrase structure and dependencies, by rule and without torch."""

@@ -1,0 +1,1 @@
+"""Universal Dependencies to Penn-style phrase structure."""

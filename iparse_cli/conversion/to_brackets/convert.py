@@ -1,0 +1,81 @@
+"""Each word projects its own phrases; together they make the tree."""
+
+from iparse_cli.conversion.penn import VERBS, words
+from iparse_cli.conversion.to_brackets.clauses import is_filler, project_clause
+from iparse_cli.conversion.to_brackets.phrases import project_phrase, stays_a_leaf
+from iparse_cli.conversion.to_brackets.projection import Projection
+from iparse_cli.conversion.to_brackets.traits import is_clause, opening_wh_word
+from iparse_cli.conversion.to_brackets.words import Word, linked_words
+from iparse_cli.treebank.escapes import escape
+from iparse_cli.treebank.table import FORM, UNSET, UPOS, XPOS, Table
+from iparse_cli.treebank.tree import Phrase, Tree, in_bracket_order
+
+_FIXED_LABELS = {"cc": "CONJP", "discourse": "INTJ"}
+# Verbs whose object Penn style treats as the subject of the infinitive that follows.
+_RAISING_VERBS = words(
+    "want wants wanted need needs expect expects expected allow allows allowed allowing enable enables enabled cause "
+    "causes caused causing get gets got require requires required like help helps helped consider believe believed"
+)
+
+
+def to_brackets(table: Table) -> Tree:
+    """The phrase structure of a table that holds one dependency tree."""
+    rows = table.word_rows
+    phrases: list[Phrase] = []
+    for word in linked_words(table):
+        own = _phrases_of(word)
+        if word.head is None:
+            # The outermost phrase takes in the punctuation around it.
+            own[-1:] = [Phrase(own[-1].label, 0, len(rows))]
+        phrases += reversed(own)
+    leaves = [escape(row[XPOS] if row[XPOS] != UNSET else row[UPOS]) or UNSET for row in rows]
+    return Tree(table.column(FORM), leaves, in_bracket_order(phrases))
+
+
+def _phrases_of(word: Word) -> list[Phrase]:
+    """Innermost first."""
+    if stays_a_leaf(word):
+        return []
+    projection = Projection(word)
+    if word.is_bracketed and word.relation == "dep" and word.tag == "CD":
+        projection.take_all()  # A numbered citation is only its brackets.
+    elif word.subtype == "prt" or (
+        word.relation in _FIXED_LABELS and not is_clause(word) and (word.tag != "RB" or word.relation == "cc")
+    ):
+        projection.take_all()
+        projection.close(_FIXED_LABELS.get(word.relation, "PRT"))
+    elif is_clause(word):
+        project_clause(projection)
+    else:
+        project_phrase(projection)
+        if projection.take_all():
+            projection.close("FRAG" if word.head is None else projection.label)
+    phrases = projection.phrases
+    head = word.head
+    if head and word.position < head.position and is_clause(head) and (wh_word := opening_wh_word(word)):
+        phrases = [_as_wh(phrase) if phrase.start <= wh_word.position < phrase.end else phrase for phrase in phrases]
+    if word.is_bracketed or (word.relation == "parataxis" and is_filler(word)):
+        phrases.append(Phrase("PRN", word.start, word.end))
+    if head and phrases:
+        _add_outer_clause(word, head, phrases)
+    return phrases
+
+
+def _as_wh(phrase: Phrase) -> Phrase:
+    return phrase._replace(label="WH" + phrase.label) if phrase.label in ("NP", "PP", "ADVP", "ADJP") else phrase
+
+
+def _add_outer_clause(word: Word, head: Word, phrases: list[Phrase]) -> None:
+    """The brackets that stand for an unspoken complementiser or subject."""
+    label, start, end = phrases[-1]
+    if label == "S" and word.dependent("nsubj", "csubj", "expl"):
+        is_reported = word.relation == "ccomp" and word.position > head.position and not word.is_quoted
+        if is_reported or word.relation == "acl":
+            phrases.append(Phrase("SBAR", start, end))
+    if word.relation == "xcomp":
+        previous = head.right[head.right.index(word) - 1] if word in head.right[1:] else None
+        has_subject = previous is not None and previous.relation == "obj" and head.tag in VERBS
+        if label != "S" and has_subject:
+            phrases.append(Phrase("S", previous.start, end))
+        elif has_subject and (head.form in _RAISING_VERBS or not word.dependent("mark")) and len(phrases) > 1:
+            phrases[-1] = Phrase("S", previous.start, end)

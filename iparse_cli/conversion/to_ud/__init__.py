@@ -1,0 +1,1 @@
+"""English Penn-style trees to basic Universal Dependencies v2."""
