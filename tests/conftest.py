@@ -1,13 +1,17 @@
+import os
 from pathlib import Path
 
+import hypothesis
 import pytest
 from click.testing import CliRunner
-from hypothesis import settings
+from toy import TINY_CHART, save_tiny_encoder, settings, toy_treebank
 
 from iparse_cli.commands.main import main
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+os.environ["HF_HUB_OFFLINE"] = "1"
 
 TESTS = Path(__file__).parent
 
@@ -37,3 +41,30 @@ def iparse():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def toy(tmp_path_factory, iparse):
+    """A folder with train and dev sets of the toy grammar, as brackets and as CoNLL-U."""
+    folder = tmp_path_factory.mktemp("toy")
+    for name, size in (("train", 300), ("dev", 40)):
+        (folder / f"{name}.mrg").write_text(toy_treebank(size, name))
+        iparse("convert", folder / f"{name}.mrg", "--to", "conllu", "-o", folder / f"{name}.conllu")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    return save_tiny_encoder(tmp_path_factory.mktemp("bert"), "bert")
+
+
+@pytest.fixture(scope="session")
+def tiny_chart(tiny_bert):
+    """The options that make ``iparse train`` take seconds on brackets."""
+    return [*TINY_CHART, *settings(encoder__pretrained=tiny_bert)]
+
+
+@pytest.fixture(scope="session")
+def toy_model(iparse, toy, tiny_chart):
+    iparse("train", toy / "train.mrg", "--dev", toy / "dev.mrg", "--out", toy / "model", *tiny_chart)
+    return toy / "model"

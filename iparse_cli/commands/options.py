@@ -1,13 +1,15 @@
 """Options that mean the same in every subcommand."""
 
 from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
 
 import click
 
+_OTHER_INPUTS = ("gold", "pred", "pred2", "params", "head_rules")
+
 files = click.argument("files", nargs=-1, type=click.Path(allow_dash=True), metavar="[FILE]...")
-output = click.option(
-    "-o", "--output", type=click.Path(dir_okay=False), help="Write to this file instead of standard output."
-)
 input_format = click.option(
     "--input",
     "input_format",
@@ -40,6 +42,21 @@ tree_format = click.option(
     type=click.Choice(["ptb", "conllu", "json"]),
     help="How to write the trees.  [default: ptb, or conllu for CoNLL-U input]",
 )
+
+
+def output(command: Callable[..., None]) -> Callable[..., None]:
+    """``-o FILE``, which is refused if the command also reads that file."""
+
+    @wraps(command)
+    def guarded(**arguments: Any) -> None:
+        if (target := arguments["output"]) and Path(target).is_file():
+            read = [*arguments.get("files", ()), *(arguments.get(name) for name in _OTHER_INPUTS)]
+            if any(path and Path(path).exists() and Path(path).samefile(target) for path in read):
+                raise click.UsageError(f"{target} is also an input; write to another file")
+        command(**arguments)
+
+    explanation = "Write to this file instead of standard output."
+    return click.option("-o", "--output", type=click.Path(dir_okay=False), help=explanation)(guarded)
 
 
 def loading(command: Callable[..., None]) -> Callable[..., None]:

@@ -68,6 +68,12 @@ class Node:
                 return child
         return None
 
+    def sibling(self, offset: int) -> "Node":
+        """The next (1) or previous (-1) child of the same parent, or a blank node."""
+        siblings = self.parent.children if self.parent else [self]
+        at = siblings.index(self) + offset
+        return siblings[at] if 0 <= at < len(siblings) else Node("")
+
     def edge(self, side: int) -> "Node":
         """The first (0) or last (-1) leaf."""
         node = self

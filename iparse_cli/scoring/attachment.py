@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress, count
 
 from iparse_cli.scoring.alignment import ROOT, UNALIGNED, Document, align

@@ -1,8 +1,12 @@
 """Beam search with a network's scores. A width of 1 is greedy parsing.
 
 An action is a move with its label: SHIFT, REDUCE or SWAP, then each LEFT, then each RIGHT.
+Its score is its log probability among the legal actions, plus a score for the state itself, which
+is the network's last output. Local training leaves that at zero. Global training frees it, so that
+a bad state can be told from a good one, and starts from just the local model's beam.
 """
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,9 +18,12 @@ from iparse_cli.transition.network import NetworkScorer
 from iparse_cli.transition.systems import LEFT, MOVE_COUNT, NONE, apply_move, initial_states, legal_moves
 from iparse_cli.transition.tokens import Tokens
 
+# An action this far below the best adds under a hundred-thousandth to the sum of probabilities.
+_NEGLIGIBLE = 12.0
 
-def action_count(label_count: int) -> int:
-    return LEFT + 2 * label_count
+
+def output_count(label_count: int) -> int:
+    return LEFT + 2 * label_count + 1
 
 
 def to_actions(moves: NDArray, labels: NDArray, label_count: int) -> NDArray:
@@ -34,6 +41,7 @@ class Expansion(NamedTuple):
     rows: NDArray
     inputs: NDArray
     """What the network was given for each of ``rows``."""
+    options: NDArray
     parents: NDArray
     """``[sentences, width]``: the slot that each new slot came from."""
     actions: NDArray
@@ -41,11 +49,8 @@ class Expansion(NamedTuple):
 
 
 class Beam:
-    def __init__(
-        self, system: int, scorer: NetworkScorer, allowed: NDArray, tokens: Tokens, width: int, normalise: bool
-    ) -> None:
-        """With ``normalise``, scores become log probabilities at each step, as a locally trained network needs."""
-        self._system, self._scorer, self._allowed, self._normalise = system, scorer, allowed, normalise
+    def __init__(self, system: int, scorer: NetworkScorer, allowed: NDArray, tokens: Tokens, width: int) -> None:
+        self._system, self._scorer, self._allowed = system, scorer, allowed
         self._tokens = replace(tokens, starts=tokens.starts.repeat(width))
         self.states = initial_states(system, tokens.lengths.repeat(width))
         self.totals = np.full((len(tokens.lengths), width), -np.inf)
@@ -59,12 +64,10 @@ class Beam:
             return None
         inputs = self._scorer.inputs(self._system, self.states, rows, self._tokens)
         scores = self._scorer.scores(inputs)
-        if self._normalise:
-            scores[~legal_actions(options, self._allowed)] = -np.inf
-            scores -= scores.max(axis=1, keepdims=True)
-            scores -= np.log(np.exp(scores).sum(axis=1, keepdims=True))
+        if self.totals.shape[1] > 1:  # Alone in its beam, a state's best action is the same without this.
+            normalise(scores, options, self._allowed)
         step = _advance(self._system, self.states, self.totals, rows, options, self._allowed, scores)
-        return Expansion(rows, inputs, *step)
+        return Expansion(rows, inputs, options, *step)
 
     def best_states(self) -> NDArray:
         return self.states[:: self.totals.shape[1]]
@@ -73,6 +76,37 @@ class Beam:
 def legal_actions(options: NDArray, allowed: NDArray) -> NDArray:
     arcs = (options[:, LEFT:, None] != NONE) & allowed[options[:, LEFT:]]
     return np.hstack([options[:, :LEFT] != NONE, arcs.reshape(len(options), -1)])
+
+
+@njit(cache=True)
+def normalise(outputs: NDArray, options: NDArray, allowed: NDArray) -> None:
+    """Turn the network's outputs into the scores of the legal actions, in place."""
+    label_count = allowed.shape[1]
+    legal = np.empty(outputs.shape[1], outputs.dtype)
+    for row in range(len(outputs)):
+        count, highest = 0, -np.inf
+        for move in range(MOVE_COUNT):
+            first, width = _actions_of(move, options[row, move], label_count)
+            for label in range(width):
+                if move < LEFT or allowed[options[row, move], label]:
+                    legal[count] = outputs[row, first + label]
+                    highest = max(highest, legal[count])
+                    count += 1
+        total = 0.0
+        for at in range(count):
+            if legal[at] > highest - _NEGLIGIBLE:
+                total += math.exp(legal[at] - highest)
+        shift = np.float32(outputs[row, -1] - highest - math.log(total))
+        for at in range(outputs.shape[1]):
+            outputs[row, at] += shift
+
+
+@njit(cache=True, inline="always")
+def _actions_of(move: int, option: int, label_count: int) -> tuple[int, int]:
+    """A move's first action, and how many it has here."""
+    if move < LEFT:
+        return move, int(option != NONE)
+    return LEFT + (move - LEFT) * label_count, label_count * (option != NONE)
 
 
 @njit(cache=True)
@@ -99,8 +133,8 @@ def _advance(
                 continue
             for move in range(MOVE_COUNT):
                 option = options[index, move]
-                action = move if move < LEFT else LEFT + (move - LEFT) * label_count
-                for label in range(0 if option == NONE else 1 if move < LEFT else label_count):
+                action, count = _actions_of(move, option, label_count)
+                for label in range(count):
                     score = total + scores[index, action + label]
                     if score > best[width - 1] and (move < LEFT or allowed[option, label]):
                         _insert(best, parents, actions, sentence, score, slot, action + label)

@@ -53,7 +53,7 @@ def load_model(folder: ModelFolder) -> tuple[TransitionModel, TransitionRecipe]:
             )
         elif recipe.network:
             keys = {name.removeprefix(_KEYS): arrays.pop(name) for name in list(arrays) if name.startswith(_KEYS)}
-            searcher = NetworkSearcher(recipe.network, arrays, keys, vectors, system, allowed, recipe.beam is not None)
+            searcher = NetworkSearcher(recipe.network, arrays, keys, vectors, system, allowed)
             searcher.check_shapes()
     return TransitionModel(inventory, vectors, tagger, searcher), recipe
 

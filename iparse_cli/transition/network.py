@@ -97,7 +97,7 @@ class NetworkScorer:
         return self._extract(system, states, rows, tokens)
 
     def scores(self, inputs: NDArray) -> NDArray:
-        """``[states, actions]``."""
+        """``[states, actions + 1]``."""
         hidden = _sum_terms(inputs, self._firsts, self._strides, self._terms, self._bias)
         scores = _ACTIVATIONS[self._config.activation](hidden) @ self._weights["output"]
         scores += self._weights["output_bias"]

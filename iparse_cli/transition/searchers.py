@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from iparse_cli.transition.beam import Beam, action_count, from_actions
+from iparse_cli.transition.beam import Beam, from_actions, output_count
 from iparse_cli.transition.config import NetworkConfig
 from iparse_cli.transition.greedy import Step, follow
 from iparse_cli.transition.linear import LinearScorer
@@ -47,7 +47,6 @@ class NetworkSearcher:
     vectors: WordVectors
     system: int
     allowed: NDArray
-    is_global: bool
 
     def __post_init__(self) -> None:
         self._scorer = NetworkScorer(self.config, self.weights)
@@ -61,7 +60,7 @@ class NetworkSearcher:
             "label_inputs": (config.label_width, len(config.label_positions) * config.hidden),
             "label_embeddings": (label_count + 1, config.label_width),
             "hidden_bias": (config.hidden,),
-            "output": (config.hidden, action_count(label_count)),
+            "output": (config.hidden, output_count(label_count)),
         }
         for name, shape in expected.items():
             if self.weights[name].shape != shape:
@@ -73,7 +72,7 @@ class NetworkSearcher:
         self._scorer.prepare(type_rows(self.config, self.keys, self.vectors, tokens))
 
     def search(self, tokens: Tokens, width: int, derivations: list[Derivation] | None = None) -> NDArray:
-        beam = Beam(self.system, self._scorer, self.allowed, tokens, width, normalise=width > 1 and not self.is_global)
+        beam = Beam(self.system, self._scorer, self.allowed, tokens, width)
         history = []
         while expansion := beam.advance():
             if derivations is not None:

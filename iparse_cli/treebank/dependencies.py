@@ -78,9 +78,9 @@ def non_projective_words(heads: Sequence[int]) -> list[int]:
 
 
 def lifted(heads: Sequence[int]) -> list[int]:
-    """A projective tree, made by moving the shortest crossing arc up to the grandparent until none is left."""
+    """A projective tree, made by moving crossing arcs up to the grandparent, shortest first, until none is left."""
     heads = list(heads)
     while crossing := non_projective_words(heads):
-        word = min(crossing, key=lambda word: abs(word - heads[word - 1]))
-        heads[word - 1] = heads[heads[word - 1] - 1]
+        for word in sorted(crossing, key=lambda word: abs(word - heads[word - 1])):
+            heads[word - 1] = heads[heads[word - 1] - 1]
     return heads

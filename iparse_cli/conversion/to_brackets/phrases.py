@@ -68,7 +68,7 @@ def stays_a_leaf(word: Word) -> bool:
 def is_flat_conjunct(word: Word) -> bool:
     """Single words are coordinated without phrases of their own: "salt and pepper"."""
     head = word.head
-    if head is None or is_clause(word):
+    if head is None or is_clause(word) or word.position < head.position:
         return False
     conjuncts = [dependent for dependent in head.right if dependent.relation == "conj"]
     are_single = all(
@@ -114,7 +114,7 @@ def _project_noun(projection: Projection, is_predicate: bool) -> None:
     projection.take_left(
         lambda d: d in inner and (d.relation in _PREMODIFIERS or (d.relation == "advmod" and not is_predicate))
     )
-    projection.take_right_while(lambda d: d.relation in _NAME_PARTS or stays_a_leaf(d) and d.relation != "cc")
+    projection.take_right_while(lambda d: d.relation in _NAME_PARTS or (stays_a_leaf(d) and d.relation != "cc"))
     possessive = projection.take_right(lambda d: d.tag == "POS" and d is projection.right[0])
     projection.close("NP")
     if not possessive and projection.take_right_while(lambda d: _follows_noun(d, is_predicate)):
@@ -150,7 +150,7 @@ def _project_modifier(projection: Projection, category: str, is_predicate: bool)
                 d.relation in ("compound", "obl", "det", "amod", "nummod")
                 or (
                     d.relation == "advmod"
-                    and (stays_a_leaf(d) and d.form not in ("not", "n't") or not d.is_bare and d is word.left[0])
+                    and ((stays_a_leaf(d) and d.form not in ("not", "n't")) or (not d.is_bare and d is word.left[0]))
                 )
             )
         )

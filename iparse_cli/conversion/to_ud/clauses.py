@@ -22,12 +22,13 @@ def clause_in_nominal(clause: Node, phrase: Node, head: Node) -> str:
         is_finite = _first_verb(clause).category in FINITE_VERBS
         return "acl:relcl" if not marker and is_finite and head.edge(-1).word not in _NOUNS_WITH_COMPLEMENTS else "acl"
     if clause.category in SENTENCES and _is_independent(clause):
-        return "appos" if phrase.children[phrase.children.index(clause) - 1].word in (":", ",", '"') else "parataxis"
+        return "appos" if clause.sibling(-1).word in (":", ",", '"') else "parataxis"
     return "acl"
 
 
 def clause_in_predicate(clause: Node, phrase: Node, head: Node) -> str:
-    follows_verb = phrase.category in ("VP", "ADJP") and not head.children and clause.head > head.head
+    is_moved = "MOVED" in clause.functions
+    follows_verb = phrase.category in ("VP", "ADJP") and not head.children and (is_moved or clause.head > head.head)
     if clause.category == "VP":
         return "conj" if head.category == "VP" else "xcomp" if follows_verb else "advcl"
     if clause.category == "SBAR":
@@ -36,14 +37,14 @@ def clause_in_predicate(clause: Node, phrase: Node, head: Node) -> str:
         return "advcl"
     if clause.head < head.head and is_broken_off(clause):
         return "reparandum"
-    if _is_independent(clause):
+    if _is_independent(clause) or (is_moved and clause.head < head.head):
         reports = follows_verb or (
             phrase.category in ("S", "SINV") and head.category == "VP" and clause.head < head.head
         )
         return "ccomp" if reports and (follows_verb or _lacks_complement(head)) else "parataxis"
     if not follows_verb:
         return "advcl" if _first_verb(clause).category != "VB" else "parataxis"
-    before = phrase.children[phrase.children.index(clause) - 1]
+    before = clause.sibling(-1)
     if before.category in (",", "PP") or (objects_of(phrase) and head.word not in lexicon.CONTROL_VERBS):
         return "advcl" if _first_verb(clause).category in ("TO", "VBG", "VBN") else "xcomp"
     if head.word in _VERBS_OF_MEANS and _first_verb(clause).category == "TO" and head.category != "VBD":
@@ -60,7 +61,7 @@ def is_asked(clause: Node) -> bool:
 
 def _subordinate(clause: Node, phrase: Node, head: Node, follows_verb: bool) -> str:
     marker = _marker(clause)
-    after_comma = clause in phrase.children[1:] and phrase.children[phrase.children.index(clause) - 1].category == ","
+    after_comma = clause.sibling(-1).category == ","
     if "WH" in clause.functions and clause.word == "which" and after_comma:
         return "advcl:relcl"
     if not follows_verb or not clause.functions.isdisjoint(ADVERBIAL_FUNCTIONS):

@@ -61,7 +61,7 @@ def _attach_children(phrase: Node, graph: Graph) -> None:
 def _head_free_relative(clause: Node, graph: Graph) -> None:
     """In "eat *what you like*" the wh-word is the noun, and the clause modifies it."""
     parent = clause.parent
-    if parent is None or parent.category in NOUN_PHRASES and parent.children[0] is not clause:
+    if parent is None or (parent.category in NOUN_PHRASES and parent.children[0] is not clause):
         return
     is_argument = parent.category == "PP" or not clause.functions.isdisjoint({"SBJ", "PRD", "NOM"})
     if clause.word in ("what", "whatever", "whoever"):

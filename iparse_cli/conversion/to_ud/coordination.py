@@ -131,7 +131,7 @@ def _gather(phrase: Node, conjuncts: list[Node]) -> int:
     """Replace the conjuncts, and what lies between them, with one node; and return its place."""
     children, first = phrase.children, conjuncts[0]
     start, end = children.index(first), children.index(conjuncts[-1]) + 1
-    opener = children[start - 1] if start else first
+    opener = first.sibling(-1)
     if opener.category == "CONJP" or (opener.word in lexicon.PRECONJUNCTIONS and not opener.children):
         opener.relation = "cc:preconj"
         start -= 1

@@ -15,7 +15,7 @@ _POSTMODIFIERS = words("PP SBAR VP S PRN RRC WHPP")
 
 def head_child(phrase: Node) -> Node:
     content = phrase.content() or phrase.children
-    if len(content) == 1:
+    if len(content) == 1 or phrase.category == "CONJP":
         return content[0]
     if COORDINATION in phrase.functions:
         return next(child for child in phrase.children if child.relation == "conj")
@@ -34,9 +34,7 @@ def is_filler(clause: Node) -> bool:
 
 def is_broken_off(clause: Node) -> bool:
     """A false start in speech: marked as unfinished, or a few words and a dash."""
-    siblings = clause.parent.children if clause.parent else [clause]
-    following = siblings[siblings.index(clause) + 1 :]
-    is_before_dash = bool(following) and following[0].word in ("—", "–", "--")
+    is_before_dash = clause.sibling(1).word in ("—", "–", "--")
     return "UNF" in clause.functions or (is_before_dash and len(clause.phrases()) < 5)
 
 
@@ -93,7 +91,7 @@ def _nominal_head(children: list[Node]) -> Node | None:
     nominal = next((c for c in children if c.category in ("NP", "WHNP") and not is_possessor(c)), None)
     last_noun = _first(children[::-1], _NOMINAL_LEAVES)
     if nominal and (
-        last_noun is None or last_noun.category == "FW" or nominal is children[0] and children[-1].children
+        last_noun is None or last_noun.category == "FW" or (nominal is children[0] and children[-1].children)
     ):
         return nominal
     if last_noun and children[-1].category == "VBG" and children[-2].category != "PRP":
@@ -123,7 +121,8 @@ def _adverbial_head(children: list[Node]) -> Node | None:
 
 def _quantity_head(children: list[Node]) -> Node | None:
     numbers = [child for child in children if child.category == "CD"]
-    if len(numbers) > 1 and numbers[-1].word in lexicon.LARGE_NUMBERS and not _first(children, {"$"}):
+    is_spelt_out = len(numbers) == len(children) and numbers[-1].word.isalpha()
+    if len(numbers) > 1 and (is_spelt_out or numbers[-1].word in lexicon.LARGE_NUMBERS) and not _first(children, {"$"}):
         return numbers[-1]
     return _first(children, {"$"}, {"CD", "QP"}, NOUNS) or children[-1]
 
@@ -143,7 +142,7 @@ _FINDERS: dict[str, Callable[[list[Node]], Node | None]] = {
         _adjectival_head: "ADJP WHADJP",
         _adverbial_head: "ADVP WHADVP",
         _quantity_head: "QP",
-        (lambda children: None): "INTJ CONJP UCP LST PRT EDITED",
+        (lambda children: None): "INTJ UCP LST PRT EDITED",
     }.items()
     for category in categories.split()
 }

@@ -61,7 +61,8 @@ NAME_HEADS = words(
 
 # Verbs whose first object, before a clause, is the one who is told or asked.
 ADDRESSING_VERBS = words(
-    "tell tells told telling ask asks asked asking show shows showed shown remind reminds reminded teach teaches taught "
+    "tell tells told telling ask asks asked asking show shows showed shown remind reminds reminded "
+    "teach teaches taught "
     "promise promised convince convinced persuade persuaded warn warned inform informed assure assured urge urged "
     "advise advised allow allows allowed allowing encourage encouraged encourages permit permits"
 )

@@ -77,7 +77,7 @@ def _settle_preposition(graph: Graph, preposition: int) -> None:
         if copula is None:
             graph.relations[head] = "nmod"
     elif graph.relations[head] == "nmod" and graph.tags[graph.heads[head]] in ADJECTIVES:
-        graph.relations[head] = "obl"
+        graph.relations[head] = "obl" if graph.dependent(graph.heads[head], "det") is None else "nmod"
 
 
 def _settle_adverb(graph: Graph, adverb: int) -> None:
@@ -107,7 +107,7 @@ def _mark_outer_subject(graph: Graph, copula: int) -> None:
     inner = [
         word for word in graph.dependents[head] if word > copula and graph.relations[word] in ("nsubj", "mark", "cop")
     ]
-    if graph.tags[head] in VERBS and graph.tags[head] != "VBN" or inner:
+    if (graph.tags[head] in VERBS and graph.tags[head] != "VBN") or inner:
         for word in graph.dependents[head]:
             if word < copula and graph.relations[word] in ("nsubj", "csubj"):
                 graph.relations[word] += ":outer"

@@ -90,8 +90,12 @@ def _in_nominal(child: Node, phrase: Node, head: Node) -> str:
         return "amod"
     if category in _ADVERBIALS:
         return "advmod"
-    if category in PREPOSITIONS or category == "SYM":
+    if category in PREPOSITIONS:
         return "case" if category != "RP" else "compound"
+    if category == "SYM" and not precedes:
+        return "dep" if child is phrase.children[-1] else "case"
+    if category == "RRC" and child.head_child and child.head_child.category != "VP":
+        return {"NP": "nmod:unmarked", "PP": "nmod", "ADVP": "advmod"}.get(child.head_child.category, "acl")
     if precedes:
         return "nmod" if category == "PP" and phrase.children[-1].children else "compound"
     if category in ("PP", "WHPP"):
@@ -104,7 +108,7 @@ def _in_nominal(child: Node, phrase: Node, head: Node) -> str:
         return "nmod:unmarked"
     if not child.children:
         return "flat"
-    between = phrase.children[phrase.children.index(child) - 1]
+    between = child.sibling(-1)
     if between.category == "SYM" or between.word in ("–", "-"):
         return "nmod"
     if child.edge(0).category == "CD" and len(child.children) == 1:
@@ -126,7 +130,7 @@ def _in_quantity(child: Node, head: Node) -> str:
 
 
 def _in_prepositional(child: Node, phrase: Node, head: Node) -> str:
-    if not child.children and child.category not in ADVERBS or child.word in ("ago", "rather", "instead"):
+    if (not child.children and child.category not in ADVERBS) or child.word in ("ago", "rather", "instead"):
         return "mark" if core_of(head).category in CLAUSES else "case"
     if child.category in _ADVERBIALS:
         return "advmod"
@@ -179,7 +183,9 @@ def _in_clause(child: Node, phrase: Node, head: Node) -> str:
         )
     if category in _NOMINALS:
         return _nominal_in_clause(child, phrase, head)
-    return "advmod" if category == "DT" else "discourse" if category == "SYM" else "dep"
+    return (
+        "advmod" if category == "DT" else "discourse" if category == "SYM" and phrase.category in SENTENCES else "dep"
+    )
 
 
 def _nominal_in_clause(child: Node, phrase: Node, head: Node) -> str:

@@ -90,7 +90,7 @@ def _mark_subject(clause: Node, is_tagged: bool) -> None:
             candidates = [
                 c for c in before if c.category in ("S", "SBAR") and c.functions.isdisjoint(ADVERBIAL_FUNCTIONS)
             ]
-            candidates = [c for c in candidates if clause.children[clause.children.index(c) + 1].category != ","]
+            candidates = [c for c in candidates if c.sibling(1).category != ","]
     elif not is_tagged and not clause.child(*SENTENCES):
         # A small clause: "(made) it clear".
         candidates = nominals[:1] if len(children) > 1 and children[0] in nominals else []
@@ -163,7 +163,7 @@ def _is_complement(clause: Node) -> bool:
         return False
     if clause.category == "SBAR":
         return clause.children[0].category == "S" or clause.children[0].word == "that"
-    before = clause.parent.children[clause.parent.children.index(clause) - 1]
+    before = clause.sibling(-1)
     verb = verb_of(clause.parent)
     return before is verb and verb.word not in ("use", "used", "uses", "do", "did")
 
@@ -210,8 +210,7 @@ def _mark_expletive(clause: Node, subject: Node) -> None:
 
 
 def _is_extraposed(clause: Node) -> bool:
-    siblings = clause.parent.children if clause.parent else []
-    if siblings[siblings.index(clause) - 1].category == "," or not clause.functions.isdisjoint(ADVERBIAL_FUNCTIONS):
+    if clause.sibling(-1).category == "," or not clause.functions.isdisjoint(ADVERBIAL_FUNCTIONS):
         return False
     first = clause.edge(0)
     return first.word in ("to", "that", "for", "whether") or (

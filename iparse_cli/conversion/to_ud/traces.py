@@ -38,6 +38,7 @@ def move(phrase: Node, gap: Node) -> None:
         origin.word = phrase.edge(0).word if not phrase.child("IN", "TO") else phrase.edge(-1).word
         origin.fronted = gap
     gap.category = phrase.category.removeprefix("WH")
+    gap.mark("MOVED")
     gap.adopt(phrase.children)
 
 

@@ -1,5 +1,6 @@
 """Dependency treebanks as arrays, ready for the oracles."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,12 +10,14 @@ from iparse_cli.storage.training_run import log
 from iparse_cli.transition.config import Inventory, TransitionRecipe
 from iparse_cli.transition.model import label_masks
 from iparse_cli.transition.oracles import gold_trees
-from iparse_cli.transition.pseudo_projective import encode_lifts
+from iparse_cli.transition.pseudo_projective import LIFT_MARK, encode_lifts
 from iparse_cli.transition.systems import system_code
 from iparse_cli.transition.tokens import WordVectors, encode_words
 from iparse_cli.treebank.dependencies import tree_fault
 from iparse_cli.treebank.sentence import MAX_WORDS, Sentence
 from iparse_cli.treebank.table import DEPREL, UPOS, XPOS
+
+_WORDS_FOR_EACH_LIFT = 40_000
 
 
 def unusable(sentence: Sentence) -> str | None:
@@ -35,7 +38,7 @@ class Corpus:
         lifts = recipe.non_projective == "lift"
         remedy = "pseudo-projective lifting" if lifts else "the swap transition"
         log.info(f"{crossing:,} of {len(trees):,} sentences non-projective{f', handled by {remedy}' * bool(crossing)}")
-        heads, labels = zip(*(projective if lifts else trees), strict=True)
+        heads, labels = zip(*(_without_rare_lifts(projective) if lifts else trees), strict=True)
         arcs = {
             (label, head == 0) for tree in zip(labels, heads, strict=True) for label, head in zip(*tree, strict=True)
         }
@@ -55,6 +58,14 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.words)
+
+
+def _without_rare_lifts(trees: list[tuple[list[int], list[str]]]) -> list[tuple[list[int], list[str]]]:
+    """Each kind of lift is a label of its own, which costs time at every step; one too rare to learn is unmarked."""
+    counts = Counter(label for _, labels in trees for label in labels)
+    least = counts.total() // _WORDS_FOR_EACH_LIFT
+    kept = {label: label if count >= least else label.partition(LIFT_MARK)[0] for label, count in counts.items()}
+    return [(heads, [kept[label] for label in labels]) for heads, labels in trees]
 
 
 def shuffled_batches(sentences: NDArray, size: int, chance: np.random.Generator) -> Iterator[NDArray]:

@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from iparse_cli.transition.beam import Beam, Expansion, to_actions
+from iparse_cli.transition.beam import Beam, Expansion, legal_actions, to_actions
 from iparse_cli.transition.config import BeamConfig, NetworkConfig
 from iparse_cli.transition.greedy import Step, follow, gold_policy
 from iparse_cli.transition.oracles import Gold
@@ -30,13 +30,16 @@ def global_losses(
     batches = list(shuffled_batches(np.arange(len(corpus)), beam_config.batch_sentences, chance))
     for number, sentences in enumerate(batches):
         guide = Guide(network, config, tagged.draw(sentences, chance))
-        beam = Beam(corpus.system, guide.scorer, corpus.allowed, guide.tokens, beam_config.training_width, False)
+        beam = Beam(corpus.system, guide.scorer, corpus.allowed, guide.tokens, beam_config.training_width)
         gold_actions = _gold_actions(corpus, corpus.gold.select(sentences), guide.tokens.lengths)
         history, competes = _search_with_gold(beam, gold_actions)
-        inputs, *terms = _differing_steps(history, competes)
+        used, *terms = _differing_steps(history, competes)
+        inputs = guide.for_torch(np.concatenate([step.inputs for step in history])[used])
+        legal = legal_actions(np.concatenate([step.options for step in history])[used], corpus.allowed)
         device = network.output.device
         path, state, action = (torch.from_numpy(part).to(device) for part in terms)
-        scores = network(torch.from_numpy(guide.for_torch(inputs)).to(device))
+        outputs = network(torch.from_numpy(inputs).to(device))
+        scores = outputs[:, :-1].masked_fill(~torch.from_numpy(legal).to(device), -1e9).log_softmax(1) + outputs[:, -1:]
         totals = scores.new_zeros(competes.size).index_add(0, path, scores[state, action]).view(competes.shape)
         totals = totals.masked_fill(~torch.from_numpy(competes).to(device), -1e9)
         yield (totals.logsumexp(1) - totals[:, -1]).mean(), number / len(batches)
@@ -73,7 +76,7 @@ def _search_with_gold(beam: Beam, gold_actions: Iterator[NDArray]) -> tuple[list
         gold = np.where(searching, next(gold_actions), NONE)
         is_gold = (step.parents == gold_slots[:, None]) & (step.actions == gold[:, None]) & (beam.totals > -np.inf)
         parents = np.column_stack([step.parents, np.where(searching, gold_slots, width)])
-        history.append(Expansion(step.rows, step.inputs, parents, np.column_stack([step.actions, gold])))
+        history.append(step._replace(parents=parents, actions=np.column_stack([step.actions, gold])))
         competes[searching] = ((beam.totals > -np.inf) & ~is_gold)[searching]
         gold_slots = is_gold.argmax(axis=1)
         searching &= is_gold.any(axis=1)
@@ -82,7 +85,7 @@ def _search_with_gold(beam: Beam, gold_actions: Iterator[NDArray]) -> tuple[list
 
 
 def _differing_steps(history: list[Expansion], competes: NDArray) -> tuple[NDArray, NDArray, NDArray, NDArray]:
-    """The states on the competing paths, then each step's path, state and action.
+    """Which of the history's states are on the competing paths, then each step's path, state and action.
 
     Steps that all of a sentence's paths share cancel out of the loss, so they are left out.
     """
@@ -100,4 +103,4 @@ def _differing_steps(history: list[Expansion], competes: NDArray) -> tuple[NDArr
         terms.append((paths, states, actions.ravel()[paths]))
     paths, states, actions = (np.concatenate(part).astype(np.int64) for part in zip(*terms, strict=True))
     used, states = np.unique(states, return_inverse=True)
-    return np.concatenate([step.inputs for step in history])[used], paths, states, actions
+    return used, paths, states, actions

@@ -40,7 +40,7 @@ def local_losses(
         inputs, legal, right = (torch.from_numpy(part).to(network.output.device) for part in states)
         batches = list(shuffled_batches(np.arange(len(inputs)), config.batch_steps, chance))
         for number, batch in enumerate(batches):
-            scores = network(inputs[batch])
+            scores = network(inputs[batch])[:, :-1]
             log_legal, log_right = (scores.masked_fill(~mask[batch], -1e9).logsumexp(1) for mask in (legal, right))
             yield (log_legal - log_right).mean(), (done + len(sentences) * number / len(batches)) / len(corpus)
         done += len(sentences)
@@ -71,7 +71,7 @@ def _visit(
         )
         if guide is None:
             return from_actions(right.argmax(axis=1), corpus.allowed.shape[1])
-        scores = guide.scorer.scores(extract(step.system, step.states, step.rows, guide.tokens))
+        scores = guide.scorer.scores(extract(step.system, step.states, step.rows, guide.tokens))[:, :-1]
         candidates = np.where(chance.random((len(legal), 1)) < exploration, legal, right)
         return from_actions(np.where(candidates, scores, -np.inf).argmax(axis=1), corpus.allowed.shape[1])
 

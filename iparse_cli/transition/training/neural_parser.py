@@ -91,9 +91,8 @@ class NeuralTrainer:
 
     def _searcher(self) -> NetworkSearcher:
         network, corpus = self._network, self._corpus
-        is_global = self._recipe.beam is not None
         return NetworkSearcher(
-            self._config, network.arrays(), network.keys, corpus.vectors, corpus.system, corpus.allowed, is_global
+            self._config, network.arrays(), network.keys, corpus.vectors, corpus.system, corpus.allowed
         )
 
     def _restore(self) -> tuple[int, float, dict[str, Tensor]]:

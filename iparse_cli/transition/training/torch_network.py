@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from iparse_cli.transition.beam import action_count
+from iparse_cli.transition.beam import output_count
 from iparse_cli.transition.config import NetworkConfig
 from iparse_cli.transition.network import attribute_columns, type_rows
 from iparse_cli.transition.tokens import COLUMNS, RESERVED_ROWS, Tokens, WordVectors
@@ -45,14 +45,15 @@ class TorchNetwork(nn.Module):
         self.tag_inputs = parameter(config.tag_width, words * config.hidden, fan_in**-0.5)
         self.label_inputs = parameter(config.label_width, tags * config.hidden, fan_in**-0.5)
         self.hidden_bias = nn.Parameter(torch.zeros(config.hidden))
-        self.output = parameter(config.hidden, action_count(label_count), config.hidden**-0.5)
-        self.output_bias = nn.Parameter(torch.zeros(action_count(label_count)))
+        self.output = parameter(config.hidden, output_count(label_count), config.hidden**-0.5)
+        nn.init.zeros_(self.output[:, -1])
+        self.output_bias = nn.Parameter(torch.zeros(output_count(label_count)))
         tables = dict(zip(("word_rows", "word_vectors", "tag_rows"), self.type_rows, strict=True))
         for name, table in (tables | {"forget_chance": self._forget_chance(tokens)}).items():
             self.register_buffer(name, torch.from_numpy(table), persistent=False)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        """``[states, actions]`` from the extractor's ``[states, inputs]``."""
+        """``[states, actions + 1]`` from the extractor's ``[states, inputs]``."""
         config = self._config
         words, tags, labels = inputs.split([len(config.word_positions)] * 2 + [len(config.label_positions)], dim=1)
         types, words = words.unique(return_inverse=True)

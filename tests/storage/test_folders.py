@@ -1,0 +1,55 @@
+import lzma
+import shutil
+
+import huggingface_hub
+import pytest
+
+from iparse_cli.storage.model_folder import open_model
+
+
+@pytest.mark.parametrize(("name", "megabytes"), [("en-incremental", 30), ("en-transition", 15)])
+def test_bundled_models_are_small_and_described(iparse, name, megabytes):
+    assert open_model(name).megabytes <= megabytes
+    assert {path.suffix for path in open_model(name).path.iterdir()} <= {".json", ".safetensors", ".md"}
+    assert name in iparse("info").stdout
+    assert "licence" in iparse("info", name).stdout.lower()
+
+
+def test_a_hub_id_is_fetched(iparse, toy_model, monkeypatch):
+    asked = []
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda name, **_: asked.append(name) or toy_model)
+    assert "otter" in iparse("parse", "--model", "someone/parser", stdin="the otter").stdout
+    assert asked == ["someone/parser"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "content", "cause"),
+    [
+        ("en-incremental", "readout.safetensors", "cut short", "damaged"),
+        ("en-incremental", "tokenizer.json", "{", "damaged"),
+        ("en-transition", "parser.safetensors", "", "damaged"),
+        ("en-transition", "config.json", '{"model_type": "bert"}', "not an iparse model"),
+        ("en-transition", "config.json", '{"iparse_format": 99, "parser": "chart"}', "newer iparse"),
+    ],
+)
+def test_a_bad_folder_gets_a_message(iparse, tmp_path, name, file, content, cause):
+    folder = shutil.copytree(open_model(name).path, tmp_path / "model")
+    (folder / file).write_text(content)
+    assert cause in iparse("parse", "--model", folder, stdin="a", status=1).stderr
+
+
+def test_a_failed_command_leaves_its_output_file_alone(iparse, cases, tmp_path):
+    (tmp_path / "out").write_text("precious")
+    iparse("convert", cases / "truncated-tree.mrg", "--to", "ptb", "-o", tmp_path / "out", status=1)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out", "precious")]
+
+
+def test_output_is_compressed_by_its_name(iparse, tmp_path):
+    iparse("convert", "--to", "text", "-o", tmp_path / "out.xz", stdin="(NP (DT a) (NN dog))")
+    assert lzma.decompress((tmp_path / "out.xz").read_bytes()) == b"a dog\n"
+
+
+def test_output_never_destroys_its_input(iparse, cases, tmp_path):
+    path = shutil.copy(cases / "node-counts.mrg", tmp_path)
+    assert "also an input" in iparse("convert", path, "--to", "text", "-o", path, status=2).stderr
+    assert (tmp_path / "node-counts.mrg").read_bytes() == (cases / "node-counts.mrg").read_bytes()

@@ -1,0 +1,66 @@
+"""Random trees, and small helpers, for tests in every folder."""
+
+from hypothesis import strategies as st
+
+from iparse_cli.treebank.reading import READERS
+from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.treebank.sources import text_source
+from iparse_cli.treebank.table import Table
+from iparse_cli.treebank.tree import Phrase, Tree
+
+# Any visible word, apart from those that already spell a bracket.
+any_words = st.text(
+    st.characters(codec="utf-8", exclude_characters="\0\ufeff") | st.sampled_from("()- \\/#"), min_size=1, max_size=6
+)
+
+
+def read(text, input_format="ptb"):
+    return [s for s in READERS[input_format](text_source(text), _raise) if s.words or input_format != "ptb"]
+
+
+def _raise(error):
+    raise error
+
+
+@st.composite
+def phrases_over(draw, length, labels):
+    phrases, pending = [], [(0, length)]
+    while pending:
+        start, end = pending.pop()
+        phrases += [Phrase(label, start, end) for label in draw(st.lists(st.sampled_from(labels), max_size=2))]
+        if end - start > 1:
+            middle = draw(st.integers(start + 1, end - 1))
+            pending += [(middle, end), (start, middle)]
+    return phrases
+
+
+@st.composite
+def trees(draw, leaves=None, labels=("S", "NP", "VP"), max_words=8):
+    leaves = st.tuples(any_words, st.sampled_from(["NN", "VB"])) if leaves is None else leaves
+    words, pos = map(list, zip(*draw(st.lists(leaves, min_size=1, max_size=max_words)), strict=True))
+    return Tree(words, pos, draw(phrases_over(len(words), labels)))
+
+
+@st.composite
+def head_lists(draw, min_words=1, max_words=9):
+    """Any tree with one root, crossing arcs included."""
+    order = draw(st.permutations(range(1, draw(st.integers(min_words, max_words)) + 1)))
+    heads = [0] * len(order)
+    for at, word in enumerate(order[1:], 1):
+        heads[word - 1] = order[draw(st.integers(0, at - 1))]
+    return heads
+
+
+def conllu_sentence(words, heads, relations, upos=None, xpos=None):
+    blank = ["_"] * len(words)
+    columns = zip(words, upos or blank, xpos or blank, heads, relations, strict=True)
+    rows = [[str(n), w, "_", u, x, "_", str(h), r, "_", "_"] for n, (w, u, x, h, r) in enumerate(columns, 1)]
+    return Sentence(list(words), table=Table([], rows))
+
+
+def validator_errors(path):
+    """What the official UD validator finds at level 2."""
+    from udtools import Validator
+
+    state = Validator(lang="en", level=2, output=None).validate_files([str(path)])
+    return [str(incident) for incident in state.error_tracker if incident.is_error()]

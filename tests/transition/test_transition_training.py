@@ -1,0 +1,91 @@
+import json
+
+import pytest
+from toy import NOUNS, settings
+
+from iparse_cli.transition.training import neural_parser
+
+SMALL = settings(tagger__bits=14, tagger__epochs=3, tagger__folds=2)
+NEURAL = settings(network__hidden=32, network__epochs=3, network__batch_steps=64, network__rate=0.01)
+RECIPES = {
+    "malt": settings(linear__bits=16, linear__epochs=3),
+    "malt-classic": settings(linear__bits=16, linear__epochs=3),
+    "chen-manning": NEURAL,
+    "syntaxnet": [*NEURAL, *settings(beam__epochs=2)],
+}
+
+
+@pytest.fixture
+def train(iparse, toy):
+    def run(out, recipe, *options, data=toy / "train.conllu", dev=toy / "dev.conllu", status=0):
+        choices = ["--recipe", recipe, *SMALL, *RECIPES[recipe], *options]
+        return iparse("train", data, "--dev", dev, "--out", out, *choices, status=status)
+
+    return run
+
+
+def scores(iparse, gold, model, *options):
+    parsed = iparse("parse", gold, "--model", model, *options).stdout
+    return json.loads(iparse("eval", gold, "-", "--json", stdin=parsed).stdout)
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_each_recipe_learns(iparse, train, toy, tmp_path, recipe):
+    assert "300 trees, 300 used" in train(tmp_path, recipe).stderr
+    result = scores(iparse, toy / "dev.conllu", tmp_path)
+    assert result["las"] > 92 and result["upos"] == result["xpos"] == 100
+    if not recipe.startswith("malt"):
+        assert scores(iparse, toy / "dev.conllu", tmp_path, "--beam", 4)["las"] > 92
+
+
+@pytest.mark.parametrize(
+    ("choices", "remedy"),
+    [
+        (settings(system="arc-eager", oracle="dynamic", non_projective="lift"), "lifting"),
+        (settings(system="arc-standard", oracle="static", non_projective="lift"), "lifting"),
+        (settings(system="arc-standard", oracle="static", non_projective="swap"), "swap"),
+    ],
+)
+def test_crossing_arcs_are_learnt(iparse, train, cases, tmp_path, choices, remedy):
+    path = cases / "non-projective.conllu"
+    more = settings(network__epochs=80, network__dropout=0, tagger__jackknifed_share=0)
+    log = train(tmp_path, "chen-manning", *choices, *more, data=path, dev=path).stderr
+    assert "1 of 2 sentences non-projective" in log and remedy in log
+    assert scores(iparse, path, tmp_path, "--keep-tags")["las"] == 100
+
+
+def test_pretrained_vectors_tell_what_an_unseen_word_is(iparse, train, tmp_path):
+    vectors = [f"{word} 1 0" for word in [*NOUNS, "zzz"]] + [f"{word} 0 1" for word in ("old", "qqq")]
+    (tmp_path / "vectors.txt").write_text("\n".join(["9 2", *vectors]))
+    train(tmp_path / "m", "chen-manning", *settings(vectors=tmp_path / "vectors.txt"))
+    (tmp_path / "vectors.txt").unlink()
+    parsed = iparse("parse", "--model", tmp_path / "m", "--format", "json", stdin="a qqq zzz sees a crab .").stdout
+    assert [word["upos"] for word in json.loads(parsed)["words"][1:3]] == ["ADJ", "NOUN"]
+
+
+@pytest.mark.parametrize("killed_in", [2, 4, 5])
+def test_a_resumed_run_ends_as_an_unbroken_one(train, tmp_path, monkeypatch, killed_in):
+    train(tmp_path / "whole", "syntaxnet")
+    descend, epochs = neural_parser.NeuralTrainer._descend, []
+
+    def descend_until_killed(*arguments):
+        epochs.append(None)
+        if len(epochs) == killed_in:
+            raise KeyboardInterrupt
+        return descend(*arguments)
+
+    monkeypatch.setattr(neural_parser.NeuralTrainer, "_descend", descend_until_killed)
+    train(tmp_path / "broken", "syntaxnet", status=1)
+    assert f"from epoch {killed_in}" in train(tmp_path / "broken", "syntaxnet", "--resume").stderr
+    assert (tmp_path / "whole/parser.safetensors").read_bytes() == (tmp_path / "broken/parser.safetensors").read_bytes()
+
+
+def test_a_sentence_that_is_no_tree_is_logged(train, cases, tmp_path):
+    cycle = "1\ta\t_\tX\t_\t_\t2\tdep\t_\t_\n2\tb\t_\tX\t_\t_\t1\tdep\t_\t_\n\n"
+    (tmp_path / "in.conllu").write_text(cycle + (cases / "non-projective.conllu").read_text())
+    assert "in.conllu:1: the heads form a cycle" in train(tmp_path / "m", "malt", data=tmp_path / "in.conllu").stderr
+
+
+@pytest.mark.parametrize("template", ["s0.colour", "x1.word", "s0.up.word"])
+def test_a_bad_template_is_named(train, tmp_path, template):
+    assert template in train(tmp_path, "malt", *settings(linear__move_features=f'["{template}"]'), status=2).stderr

@@ -1,0 +1,94 @@
+import re
+
+import nltk
+import pytest
+from hypothesis import given
+from strategies import any_words, read, trees
+
+from iparse_cli.errors import DataError
+from iparse_cli.treebank.brackets import format_brackets, indent_brackets, parse_brackets
+from iparse_cli.treebank.escapes import escape, plain_spelling, unescape
+from iparse_cli.treebank.normalise import normalise, unary_chains
+from iparse_cli.treebank.reading import read_treebanks
+from iparse_cli.treebank.sources import open_sources
+
+
+@given(trees())
+def test_trees_survive_writing_and_reading(tree):
+    assert [sentence.tree for sentence in read(format_brackets(tree))] == [tree]
+    assert [sentence.tree for sentence in read(indent_brackets(tree))] == [tree]
+
+
+@given(any_words)
+def test_an_escaped_word_is_one_token(word):
+    assert not re.search(r"[()\s]", escape(word))
+    assert unescape(escape(word)) == word
+
+
+@pytest.mark.parametrize("word", ["-U+0020-", "-LRB(", "a-U+002D-b", "-U+D800-", ")RRB-"])
+def test_words_that_look_like_escapes_survive(word):
+    assert unescape(escape(word)) == word
+
+
+def test_every_style_of_quote_and_bracket_looks_alike():
+    assert {plain_spelling(word) for word in ['"', "``", "''", "“", "”", "«"]} == {'"'}
+    assert [plain_spelling(word) for word in ["-LRB-", "-RSB-", "n’t"]] == ["(", "]", "n't"]
+
+
+def test_nltk_reads_our_output():
+    tree = parse_brackets("(TOP (NP (NN tenant-LRB-s-RRB-) (NN New-U+0020-York)))")
+    assert tree.words == ["tenant(s)", "New York"]
+    assert len(nltk.Tree.fromstring(format_brackets(tree)).leaves()) == 2
+
+
+def test_depth_needs_no_recursion():
+    text = "(TOP " + "(S " * 20_000 + "(NN a)" + ")" * 20_001
+    assert format_brackets(normalise(parse_brackets(text))) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("(S (NN a))\n(S (NN b)\n(S (NN c))\n", 2, "never closed"),
+        ("(S (NN a))\n\n(S\n  (NN b)))\n", 4, "closes nothing"),
+        ("(S\n  (NP the dog))", 2, "'the' has no"),
+        ("(S (NP ) (NN a))", 1, "holds no word"),
+        ("Plain words.", 1, "outside any tree"),
+    ],
+)
+def test_errors_give_line_and_cause(text, line, cause):
+    with pytest.raises(DataError, match=cause) as caught:
+        read(text)
+    assert caught.value.line == line
+
+
+def test_a_truncated_tree_costs_only_itself(cases):
+    errors = []
+    sentences = list(read_treebanks([cases / "truncated-tree.mrg"], on_error=errors.append))
+    assert [sentence.words[:1] for sentence in sentences] == [["Frogs"], [], ["Newts"]]
+    assert [error.line for error in errors] == [2]
+
+
+def test_normalising_removes_traces_and_function_tags():
+    tree = normalise(parse_brackets("( (S (NP-SBJ-1 (-NONE- *)) (VP=2 (VB Go) (NP (-NONE- *T*)) (-LRB- -LRB-))) )"))
+    assert format_brackets(tree) == "(TOP (S (VP (VB Go) (-LRB- -LRB-))))"
+    assert unary_chains(tree) == {(0, 2): ("S", "VP")}
+
+
+@pytest.mark.parametrize(("top", "is_wrapper"), [("", True), ("ROOT", True), ("SENTENCE", True), ("FRAG", False)])
+def test_a_wrapper_is_known_whatever_its_name(top, is_wrapper):
+    sentences = read(f"({top} (NP (NN a)))\n({top} (VP (VB b) (NN c)))")
+    assert [len(sentence.tree.phrases) for sentence in sentences] == [2 - is_wrapper] * 2
+
+
+def tokens(text):
+    """Unescaped, since the thin spaces inside a few of CRAFT's words are written by code point."""
+    return [unescape(token) if "U+" in token else token for token in re.findall(r"[()]|[^\s()]+", text, re.ASCII)]
+
+
+def test_shared_treebanks_are_written_back_without_loss(shared):
+    folder = shared / "treebanks"
+    for path in [*folder.glob("*/dev.mrg"), folder / "masc/train.mrg.xz", *folder.glob("as-distributed/*")]:
+        original = " ".join(line for _, line in next(open_sources([path])).lines)
+        written = " ".join(format_brackets(sentence.tree) for sentence in read_treebanks([path]))
+        assert tokens(written) == tokens(original), path

@@ -1,0 +1,80 @@
+import gzip
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import read
+
+from iparse_cli.errors import DataError
+from iparse_cli.treebank.plain_text import sentence_from_text
+from iparse_cli.treebank.reading import read_sentences
+
+TEXT = st.text(st.sampled_from("ab N't.’,-\"(5$\t\xa0é\u0301"), max_size=25)
+
+
+@pytest.mark.parametrize(
+    "tokens",
+    [
+        "I ca|n't|, wo|n't|, can|not|.",
+        "Dr. Li|’s well|-|known e-mail|: a@b.org",
+        "“|$|1,200.50|” (|5|%|) in the U.S.",
+        "See https://example.org/a?b=1|, ok|?! :)",
+        "the sailors|' tenant(s) wait|...",
+    ],
+)
+def test_penn_conventions(tokens):
+    assert sentence_from_text(tokens.replace("|", "")).words == tokens.replace("|", " ").split()
+
+
+@given(TEXT)
+def test_tokens_cover_the_users_characters(text):
+    sentence = sentence_from_text(text)
+    assert [text[start:end] for start, end in sentence.offsets] == sentence.words
+    assert "".join(sentence.words) == "".join(text.split())
+
+
+@given(TEXT, TEXT)
+def test_later_text_never_changes_earlier_tokens(prefix, rest):
+    words = sentence_from_text(prefix).words
+    assert sentence_from_text(f"{prefix} {rest}").words[: len(words)] == words
+
+
+def test_prose_is_split_into_sentences():
+    text = 'Dr. Li left at 5 p.m. She said, "Go home!" We\nwent. "Why?" he asked.\n\nA heading\n\nSee No. 5 now.'
+    assert [(sentence.line, sentence.text) for sentence in read(text, "text")] == [
+        (1, "Dr. Li left at 5 p.m."),
+        (1, 'She said, "Go home!"'),
+        (1, "We went."),
+        (2, '"Why?" he asked.'),
+        (4, "A heading"),
+        (6, "See No. 5 now."),
+    ]
+
+
+def test_only_line_feeds_end_lines():
+    assert [sentence.words for sentence in read("a\u2028b\x0cc\r\nd", "lines")] == [["a", "b", "c"], ["d"]]
+    assert read("a\xa0b c", "tokens")[0].words == ["a\xa0b", "c"]
+
+
+def test_bad_bytes_name_their_line_and_the_option(tmp_path):
+    path = tmp_path / "latin.txt.gz"
+    path.write_bytes(gzip.compress("fine\ncafé\n".encode("latin-1")))
+    with pytest.raises(DataError, match=r"latin.txt.gz:2: .*--encoding"):
+        list(read_sentences([path]))
+    assert [sentence.words for sentence in read_sentences([path], encoding="latin-1")] == [["fine"], ["café"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [("(TOP (S (NP (NN a))))", "ptb"), ("( (S\n (NN a)))", "ptb"), ("# c\n1\ta\t_\t_\t_\t_\t0\t_\t_\t_", "conllu")],
+)
+def test_a_treebank_is_not_taken_for_words(tmp_path, text, option):
+    (tmp_path / "in.txt").write_text(text)
+    with pytest.raises(DataError, match=f"--input {option}"):
+        list(read_sentences([tmp_path / "in.txt"]))
+
+
+@pytest.mark.parametrize("text", ["(See below.)", "(AP) Rain fell (again).", "(a) (b) and (c)", "((laughs)) yes"])
+def test_words_in_brackets_are_not_taken_for_a_treebank(tmp_path, text):
+    (tmp_path / "in.txt").write_text(text)
+    assert [sentence.text for sentence in read_sentences([tmp_path / "in.txt"])] == [text]
