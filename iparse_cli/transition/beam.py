@@ -109,7 +109,7 @@ def _actions_of(move: int, option: int, label_count: int) -> tuple[int, int]:
     return LEFT + (move - LEFT) * label_count, label_count * (option != NONE)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _advance(
     system: int, states: NDArray, totals: NDArray, rows: NDArray, options: NDArray, allowed: NDArray, scores: NDArray
 ) -> tuple[NDArray, NDArray]:
@@ -134,10 +134,12 @@ def _advance(
             for move in range(MOVE_COUNT):
                 option = options[index, move]
                 action, count = _actions_of(move, option, label_count)
-                for label in range(count):
-                    score = total + scores[index, action + label]
-                    if score > best[width - 1] and (move < LEFT or allowed[option, label]):
-                        _insert(best, parents, actions, sentence, score, slot, action + label)
+                needed = np.float32(best[width - 1] - total)
+                for label in range(np.uint64(count)):
+                    score = scores[index, np.uint64(action) + label]
+                    if score > needed and (move < LEFT or allowed[option, label]):
+                        _insert(best, parents, actions, sentence, total + score, slot, action + np.int64(label))
+                        needed = np.float32(best[width - 1] - total)
             index += 1
         for slot in range(width):
             if parents[sentence, slot] != slot:

@@ -16,6 +16,8 @@ from iparse_cli.transition.systems import LEFT, MOVE_COUNT, NONE
 from iparse_cli.transition.tokens import Tokens
 
 _MOST_VALUES = 4
+# Masking an index with this spares numba its test for a negative one.
+_NOT_NEGATIVE = 2**31 - 1
 _LOWEST = -(2**31)
 
 
@@ -75,10 +77,18 @@ def hash_features(found: NDArray, values: NDArray, multipliers: NDArray, salt: i
 
 @njit(cache=True, inline="always")
 def sum_weights(weights: NDArray, places: NDArray, scores: NDArray) -> None:
+    if len(scores) == MOVE_COUNT:
+        # Sums in registers let the processor fetch many features' weights at once.
+        a = b = c = d = 0
+        for place in places:
+            at = np.int64(place) & _NOT_NEGATIVE
+            a, b, c, d = a + weights[at], b + weights[at + 1], c + weights[at + 2], d + weights[at + 3]
+        scores[0], scores[1], scores[2], scores[3] = a, b, c, d
+        return
     scores[:] = 0
     for place in places:
-        for at in range(np.uint64(len(scores))):
-            scores[at] += weights[place + at]
+        for label in range(np.uint64(len(scores))):
+            scores[label] += weights[place + label]
 
 
 @njit(cache=True, inline="always")

@@ -1,6 +1,7 @@
 """The part-of-speech tagger: one pass from left to right, choosing UPOS and XPOS together."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ class Tagger:
 
     def __call__(self, tokens: Tokens, given: Sequence[Tag] | None = None) -> list[Tag]:
         """A tag for each word. Whatever part of a word's tag is ``given`` is kept, and narrows the rest."""
-        if given is not None and not any(UNSET in tag for tag in set(given)):
+        if given is not None and UNSET not in chain.from_iterable(given):
             return list(given)
         kinds = {tag: kind for kind, tag in enumerate(dict.fromkeys(given or [UNTAGGED]))}
         allowed = np.array([self._compatible(tag) for tag in kinds])

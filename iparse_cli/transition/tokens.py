@@ -2,10 +2,11 @@
 
 import re
 import struct
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, count
 from typing import TypeVar
 from zlib import crc32
 
@@ -27,7 +28,7 @@ Tag = tuple[str, str]
 Key = TypeVar("Key", bound=Hashable)
 
 _DIGIT = re.compile(r"\d")
-_LONG_RUN = re.compile(r"(.)\1{2,}")
+_PAST_TWO_ALIKE = re.compile(r"(.)(?=\1\1)")
 _PACK_SPELLINGS = struct.Struct(f"={len(SPELLINGS)}I").pack
 
 
@@ -91,7 +92,7 @@ def find_rows(keys: NDArray, wanted: NDArray) -> NDArray:
 
 
 def text_hash(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+    return crc32(text.encode())
 
 
 def word_key(word: str) -> str:
@@ -101,28 +102,22 @@ def word_key(word: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _spelling_hashes(word: str) -> bytes:
-    form, key = plain_spelling(word), word_key(word)
-    shape = "".join("X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c for c in form[:40])
-    parts = (
-        key,
-        form,
-        _LONG_RUN.sub(r"\1\1", shape),
-        key[:1],
-        key[:2],
-        key[:3],
-        key[-1:],
-        key[-2:],
-        key[-3:],
-        key[-4:],
-    )
-    return _PACK_SPELLINGS(*map(text_hash, parts))
+    key = word_key(word)
+    form = plain_spelling(word)
+    shape = _PAST_TWO_ALIKE.sub("", "".join(map(_shape_of, form[:40])))
+    parts = (key, form, shape, key[:1], key[:2], key[:3], key[-1:], key[-2:], key[-3:], key[-4:])
+    return _PACK_SPELLINGS(*map(crc32, map(str.encode, parts)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _shape_of(character: str) -> str:
+    return "X" if character.isupper() else "x" if character.isalpha() else "0" if character.isdigit() else character
 
 
 def _types_and_ids(items: Iterable[Key]) -> tuple[list[Key], NDArray]:
-    items = list(items)
-    numbers = {item: number for number, item in enumerate(dict.fromkeys(items), RESERVED_ROWS)}
-    ids = chain(range(RESERVED_ROWS), map(numbers.__getitem__, items))
-    return list(numbers), np.fromiter(ids, np.int32, len(items) + RESERVED_ROWS)
+    numbers: dict[Key, int] = defaultdict(count(RESERVED_ROWS).__next__)
+    ids = np.fromiter(chain(range(RESERVED_ROWS), map(numbers.__getitem__, items)), np.int32)
+    return list(numbers), ids
 
 
 def _under_reserved_rows(hashes: NDArray) -> NDArray:

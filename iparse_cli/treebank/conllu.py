@@ -27,63 +27,63 @@ def format_conllu(table: Table) -> str:
 
 def _sentence_blocks(lines: Lines) -> Iterator[Block]:
     block: list[str] = []
-    first = 0
-    has_rows = False
+    number = 0
     for number, line in lines:
-        if line and not line.isspace():
-            if not block:
-                first = number
-            if len(block) <= MAX_SENTENCE_LINES:
-                block.append(line)
-            has_rows = has_rows or line[0] != "#"
-        elif has_rows:
-            yield Block(first, block)
-            block, has_rows = [], False
-        elif block and len(block) <= MAX_SENTENCE_LINES:
+        if line.strip():
+            block.append(line)
+            if len(block) > MAX_SENTENCE_LINES:
+                yield Block(number + 1 - len(block), block)
+                next((blank for _, blank in lines if not blank.strip()), None)
+                block = []
+        elif block and (block[-1][:1] not in "#" or any(line[:1] not in "#" for line in block)):
+            yield Block(number - len(block), block)
+            block = []
+        elif block:
             block.append("")  # A header of comments belongs to the sentence below it.
-    if has_rows:
-        yield Block(first, block)
+    if any(line[:1] not in "#" for line in block):
+        yield Block(number + 1 - len(block), block)
 
 
 def _parse_block(block: Block) -> list[Sentence]:
-    if len(block.lines) > MAX_SENTENCE_LINES:
+    lines = block.lines
+    if len(lines) > MAX_SENTENCE_LINES:
         raise DataError(f"this sentence has over {MAX_SENTENCE_LINES:,} lines; is a blank line missing?")
-    comments: list[str] = []
-    rows: list[Row] = []
-    words: list[str] = []
-    for number, line in enumerate(block.lines, block.line):
-        if not rows and line[:1] in "#":
-            comments += [line] if line else []
-            continue
-        row = line.split("\t")
-        if len(row) == COLUMN_COUNT and row[ID] == _NUMERALS[len(words) + 1] and row[FORM]:
-            words.append(row[FORM])
-        elif cause := _fault(row, len(words) + 1):
-            raise DataError(cause, line=number)
-        rows.append(row)
-    if not words:
+    first = next(at for at, line in enumerate(lines) if line[:1] not in "#")
+    table = Table(list(filter(None, lines[:first])), [line.split("\t") for line in lines[first:]])
+    if not _is_plainly_sound(table):
+        next_id = 1
+        for number, row in enumerate(table.rows, block.line + first):
+            if cause := _fault(row, next_id, len(table.word_rows)):
+                raise DataError(cause, line=number)
+            next_id += row[ID].isdigit()
+    if not table.word_rows:
         raise DataError("this sentence has no words")
-    first_row_line = block.line + len(block.lines) - len(rows)
-    for number, row in enumerate(rows, first_row_line):
-        if _HEAD_VALUES.get(row[HEAD], MAX_SENTENCE_LINES + 1) > len(words):
-            raise DataError(f"HEAD {row[HEAD][:40]!r} is not _, 0 or one of the {len(words)} words", line=number)
-        if "-" in row[ID] and int(row[ID].partition("-")[2]) > len(words):
-            raise DataError(f"the range {row[ID]} runs past the last word", line=number)
-    return [Sentence(words, table=Table(comments, rows))]
+    return [Sentence(table.column(FORM), table=table)]
 
 
-def _fault(row: Row, next_id: int) -> str | None:
-    """What is wrong with a row that is not the next word, unless it is a range or an empty node."""
+def _is_plainly_sound(table: Table) -> bool:
+    """A check of whole columns, which spares most sentences the slower one of each row."""
+    if set(map(len, table.rows)) != {COLUMN_COUNT}:
+        return False
+    ids = _NUMERALS[1 : len(table.rows) + 1]
+    return table.column(ID) == ids and all(table.column(FORM)) and set(table.column(HEAD)) <= {UNSET, "0", *ids}
+
+
+def _fault(row: Row, next_id: int, word_count: int) -> str | None:
     if row[ID].startswith("#"):
         return "a comment stands inside a sentence; is a blank line missing above it?"
     if len(row) != COLUMN_COUNT:
         return f"expected {COLUMN_COUNT} tab-separated columns, found {len(row)}"
     if not row[FORM]:
         return "FORM is empty"
+    if _HEAD_VALUES.get(row[HEAD], word_count + 1) > word_count:
+        return f"HEAD {row[HEAD][:40]!r} is not _, 0 or one of the {word_count} words"
+    if row[ID] == _NUMERALS[next_id]:
+        return None
     match = _RANGE_OR_EMPTY_NODE.fullmatch(row[ID])
     if not match:
         advice = "; is a blank line missing above it?" if row[ID] == "1" else ""
         return f"expected ID {next_id}, found {row[ID][:40]!r}{advice}"
     if match[1] and not next_id == int(match[1]) < int(match[2]):
         return f"the range {row[ID]} should start at the next word, {next_id}, and end after it"
-    return None
+    return f"the range {row[ID]} runs past the last word" if match[1] and int(match[2]) > word_count else None

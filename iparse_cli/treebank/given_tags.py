@@ -21,7 +21,7 @@ def given_tags(sentence: Sentence, keep_tags: bool | None) -> list[tuple[str, st
     if sentence.table is None or keep_tags is False or (keep_tags is None and sentence.table.is_parsed):
         return None
     tags = list(map(_TAGS_OF_ROW, sentence.table.word_rows))
-    return None if tags.count((UNSET, UNSET)) == len(tags) else tags
+    return tags if any(tag != (UNSET, UNSET) for tag in tags) else None
 
 
 def with_given_tags(parsed: Sentence, given: list[tuple[str, str]] | None) -> Sentence:

@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import io
 import lzma
 import os
 import re
@@ -11,9 +10,10 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from iparse_cli.errors import DataError, ErrorHandler, UsageError
 from iparse_cli.treebank.sentence import Sentence
@@ -27,6 +27,7 @@ MAX_LINE_CHARACTERS = 10_000_000
 TREEBANK_EXTENSIONS = {".mrg": "ptb", ".ptb": "ptb", ".tree": "ptb", ".conllu": "conllu", ".conll": "conllu"}
 DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
 
+_BYTES_AT_ONCE = 1 << 18
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 _ENCODING_ADVICE = "name the file's encoding with --encoding"
 
@@ -76,17 +77,17 @@ class Source:
 def open_sources(paths: Iterable[StrPath], encoding: str = "utf-8") -> Iterator[Source]:
     """Each file in turn. No path, or ``-``, is standard input; a folder is its treebank files."""
     try:
-        codecs.lookup(encoding)
+        b"a".decode(encoding, "ignore")
     except LookupError:
         raise UsageError(f"unknown encoding {encoding!r}") from None
     files = [file for path in list(paths) or [STDIN] for file in _files_in(os.fspath(path))]
     for path in files:
         name = path if path != STDIN else TERMINAL if sys.stdin.isatty() else "<stdin>"
-        yield Source(name, _read_lines(path, name, encoding))
+        yield Source(name, _numbered(_read_pieces(path, name, encoding), name))
 
 
 def text_source(text: str, name: str = "<string>") -> Source:
-    return Source(name, _numbered(io.StringIO(text, newline="\n"), name))
+    return Source(name, _numbered([text], name))
 
 
 def format_by_extension(path: StrPath) -> str | None:
@@ -110,35 +111,44 @@ def _files_in(path: str) -> list[str]:
     return files
 
 
-def _open_bytes(path: str) -> AbstractContextManager[IO[bytes]]:
+def _open_bytes(path: str) -> AbstractContextManager[Any]:
     if path == STDIN:
         return nullcontext(sys.stdin.buffer)
     return DECOMPRESSORS.get(Path(path).suffix.lower(), open)(path, "rb")
 
 
-def _read_lines(path: str, name: str, encoding: str) -> Lines:
-    number = 0
+def _read_pieces(path: str, name: str, encoding: str) -> Iterator[str]:
+    """The text as it arrives. Bad bytes pass as surrogates, to be reported with their line, or skipped."""
     try:
         with _open_bytes(path) as data:
-            # Bad bytes pass as surrogates, so that they can be reported with their line, or skipped.
-            text = io.TextIOWrapper(data, encoding, errors="surrogateescape", newline="\n")
-            try:
-                for number, line in _numbered(text, name):
-                    yield number, line
-            finally:
-                text.detach()
+            yield from codecs.iterdecode(iter(partial(data.read1, _BYTES_AT_ONCE), b""), encoding, "surrogateescape")
     except UnicodeError:
-        raise DataError(f"this is not {encoding} text; {_ENCODING_ADVICE}", name, number + 1) from None
+        raise DataError(f"this is not {encoding} text; {_ENCODING_ADVICE}", name) from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise DataError(f"cannot be read: {getattr(error, 'strerror', None) or error}", name) from None
 
 
-def _numbered(text: IO[str], name: str) -> Lines:
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise DataError(f"this line has over {MAX_LINE_CHARACTERS:,} characters", name, number)
-        # Joining files with `cat` leaves their byte-order marks at the starts of later lines.
-        yield number, line.rstrip("\r\n").removeprefix("\ufeff")
+def _numbered(pieces: Iterable[str], name: str) -> Lines:
+    return enumerate(chain.from_iterable(_whole_lines(pieces, name)), 1)
+
+
+def _whole_lines(pieces: Iterable[str], name: str) -> Iterator[list[str]]:
+    """Many lines at a time, so that a long file runs no Python code for each."""
+    rest, count = "", 0
+    for piece in pieces:
+        text = rest + piece
+        *lines, rest = text.split("\n")
+        yield _tidied(lines) if "\r" in text or "\ufeff" in text else lines
+        count += len(lines)
+        if len(rest) > MAX_LINE_CHARACTERS:
+            raise DataError(f"this line has over {MAX_LINE_CHARACTERS:,} characters", name, count + 1)
+    if rest:
+        yield _tidied([rest])
+
+
+def _tidied(lines: list[str]) -> list[str]:
+    # Joining files with `cat` leaves their byte-order marks at the starts of later lines.
+    return [line.rstrip("\r").removeprefix("\ufeff") for line in lines]
 
 
 def _check_decoded(block: Block) -> None:

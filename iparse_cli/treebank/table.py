@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -29,13 +30,13 @@ class Table:
 
     comments: list[str]
     rows: list[Row]
-    word_rows: list[Row] = field(init=False, repr=False, compare=False)
+    word_rows: list[Row] = field(default_factory=list, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        self.word_rows = [row for row in self.rows if row[ID].isdigit()]
+        self.word_rows = self.word_rows or [row for row in self.rows if row[ID].isdigit()]
 
     def column(self, index: int) -> list[str]:
-        return [row[index] for row in self.word_rows]
+        return list(map(itemgetter(index), self.word_rows))
 
     def heads(self) -> list[int]:
         """Each word's head, counting from 1, with 0 for the root. Every HEAD must be set."""
@@ -53,13 +54,16 @@ class Table:
 
     def with_analysis(self, analysis: Analysis) -> "Table":
         """A copy with a new tree. The old tree's enhanced graph, empty nodes included, goes with it."""
-        columns = zip(analysis.upos, analysis.xpos, map(str, analysis.heads), analysis.relations, strict=True)
-        table = Table(self.comments, [row.copy() for row in self.rows if "." not in row[ID]])
-        for row, values in zip(table.word_rows, columns, strict=True):
-            row[UPOS], row[XPOS], row[HEAD], row[DEPREL] = values
-            row[DEPS] = UNSET
+        words = [
+            [row[ID], row[FORM], row[LEMMA], upos, xpos, row[FEATS], str(head), relation, UNSET, row[MISC]]
+            for row, upos, xpos, head, relation in zip(self.word_rows, *analysis, strict=True)
+        ]
+        table = Table(self.comments, words, words)
+        if len(self.rows) > len(words):
+            analysed = iter(words)
+            table.rows = [row if "-" in row[ID] else next(analysed) for row in self.rows if "." not in row[ID]]
         return table
 
     @property
     def is_parsed(self) -> bool:
-        return any(row[HEAD] != UNSET for row in self.word_rows)
+        return self.column(HEAD).count(UNSET) < len(self.word_rows)

@@ -38,7 +38,8 @@ def global_losses(
         legal = legal_actions(np.concatenate([step.options for step in history])[used], corpus.allowed)
         device = network.output.device
         path, state, action = (torch.from_numpy(part).to(device) for part in terms)
-        outputs = network(torch.from_numpy(inputs).to(device))
+        # Noise that is new at every step would add up along a path and swamp its score.
+        outputs = network(torch.from_numpy(inputs).to(device), hidden_dropout=False)
         scores = outputs[:, :-1].masked_fill(~torch.from_numpy(legal).to(device), -1e9).log_softmax(1) + outputs[:, -1:]
         totals = scores.new_zeros(competes.size).index_add(0, path, scores[state, action]).view(competes.shape)
         totals = totals.masked_fill(~torch.from_numpy(competes).to(device), -1e9)

@@ -52,7 +52,7 @@ class TorchNetwork(nn.Module):
         for name, table in (tables | {"forget_chance": self._forget_chance(tokens)}).items():
             self.register_buffer(name, torch.from_numpy(table), persistent=False)
 
-    def forward(self, inputs: Tensor) -> Tensor:
+    def forward(self, inputs: Tensor, hidden_dropout: bool = True) -> Tensor:
         """``[states, actions + 1]`` from the extractor's ``[states, inputs]``."""
         config = self._config
         words, tags, labels = inputs.split([len(config.word_positions)] * 2 + [len(config.label_positions)], dim=1)
@@ -67,7 +67,8 @@ class TorchNetwork(nn.Module):
             + self._terms(F.embedding(self.tag_rows, self.tag_embeddings).sum(1), tags, self.tag_inputs)
             + self._terms(self.label_embeddings, labels, self.label_inputs)
         )
-        hidden = F.dropout(_ACTIVATIONS[config.activation](hidden + self.hidden_bias), config.dropout, self.training)
+        hidden = _ACTIVATIONS[config.activation](hidden + self.hidden_bias)
+        hidden = F.dropout(hidden, config.dropout, self.training and hidden_dropout)
         return hidden @ self.output + self.output_bias
 
     def arrays(self) -> dict[str, NDArray]:
