@@ -14,6 +14,8 @@ VERBS = FINITE_VERBS | words("VB VBG VBN")
 PREPOSITIONS = words("IN TO RP")
 PUNCTUATION = words(". , : `` '' -LRB- -RRB- HYPH NFP")
 
+NEGATIONS = words("not n't nt")
+
 UPOS_OF_TAG = {
     tag: upos
     for upos, tags in {

@@ -57,20 +57,14 @@ class TrainingRun:
         """A treebank's usable sentences. Every other one is logged with its line and ``unusable``'s reason."""
         used: list[Sentence] = []
         skipped: Counter[str] = Counter()
-        malformed = set()
 
         def on_error(error: DataError) -> None:
             if not self.skip_errors:
                 raise error
-            log.info("skipped %s", error)
-            skipped["malformed"] += 1
-            malformed.add(skipped.total() + len(used))
+            log.info("%s", error)
 
-        sentences = read_treebanks([path], encoding=self.encoding, on_error=on_error)
-        for number, sentence in enumerate(sentences, 1):
-            if number in malformed:
-                continue
-            if reason := unusable(sentence) if sentence.words else "no words":
+        for sentence in read_treebanks([path], encoding=self.encoding, on_error=on_error):
+            if reason := unusable(sentence) if sentence.words else "no words" if sentence.tree else "malformed":
                 log.info("skipped %s", sentence.error(reason))
                 skipped[reason] += 1
             else:

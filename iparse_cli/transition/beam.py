@@ -138,7 +138,7 @@ def _advance(
                 for label in range(np.uint64(count)):
                     score = scores[index, np.uint64(action) + label]
                     if score > needed and (move < LEFT or allowed[option, label]):
-                        _insert(best, parents, actions, sentence, total + score, slot, action + np.int64(label))
+                        _insert(best, parents, actions, sentence, total + score, slot, action + int(np.int64(label)))
                         needed = np.float32(best[width - 1] - total)
             index += 1
         for slot in range(width):

@@ -80,7 +80,8 @@ class NetworkScorer:
         if size > len(self._terms):
             self._terms = np.empty((size + size // 4, hidden), np.float32)
         self._bias = weights["hidden_bias"].copy()
-        firsts, strides, end = [], [], 0
+        firsts: list[int] = []
+        strides, end = [], 0
         for kind, vectors in embedded.items():
             inputs = weights[f"{kind}_inputs"]
             places = inputs.shape[1] // hidden

@@ -52,7 +52,14 @@ def unwrap_unusual_roots(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     A wrapper tops every tree, occurs nowhere else, and mostly has a single child.
     """
     sentences = iter(sentences)
-    sample = list(islice(sentences, _TREES_SAMPLED))
+    for first in sentences:
+        if first.tree:
+            break
+        yield first
+    else:
+        return
+    # Reading ahead delays output, so a file that starts with a usual wrapper is spared it.
+    sample = [first, *islice(sentences, _TREES_SAMPLED if first.tree.root is None else 0)]
     wrapper = _wrapper_of([sentence.tree for sentence in sample if sentence.tree])
     for sentence in chain(sample, sentences):
         tree = sentence.tree

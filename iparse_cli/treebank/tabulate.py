@@ -17,21 +17,13 @@ _BLANK_COLUMNS = [UNSET] * 8
 def with_tables(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     """Give a table to each sentence that lacks one.
 
-    Its ``sent_id`` is its input line, as ``12``; ``12.2`` is a second sentence on that line, and
-    ``3:12`` is in the third file.
+    ``sent_id`` counts empty sentences too, so for one sentence a line it is the line number.
     """
-    source, files, line, on_line = None, 0, 0, 0
-    for sentence in sentences:
-        if sentence.source != source or sentence.line < line:
-            source, files, on_line = sentence.source, files + 1, 0
-        line, on_line = sentence.line, on_line + 1 if sentence.line == line else 1
-        if sentence.words and sentence.table is None:
-            sent_id = f"{f'{files}:' if files > 1 else ''}{line}{f'.{on_line}' if on_line > 1 else ''}"
-            sentence = replace(sentence, table=_table(sentence, sent_id))
-        yield sentence
+    for number, sentence in enumerate(sentences, 1):
+        yield replace(sentence, table=_table(sentence, number)) if sentence.words and not sentence.table else sentence
 
 
-def _table(sentence: Sentence, sent_id: str) -> Table:
+def _table(sentence: Sentence, sent_id: int) -> Table:
     forms = [word if word.isalnum() else _form(word) for word in sentence.words]
     offsets = sentence.offsets
     rows: list[Row] = []

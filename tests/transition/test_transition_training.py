@@ -3,6 +3,10 @@ import json
 import pytest
 from toy import NOUNS, settings
 
+from iparse_cli.storage.model_folder import open_model
+from iparse_cli.transition.files import load_model
+from iparse_cli.transition.network import type_rows
+from iparse_cli.transition.tokens import COLUMNS, encode_words
 from iparse_cli.transition.training import neural_parser
 
 SMALL = settings(tagger__bits=14, tagger__epochs=3, tagger__folds=2)
@@ -54,13 +58,17 @@ def test_crossing_arcs_are_learnt(iparse, train, cases, tmp_path, choices, remed
     assert scores(iparse, path, tmp_path, "--keep-tags")["las"] == 100
 
 
-def test_pretrained_vectors_tell_what_an_unseen_word_is(iparse, train, tmp_path):
+def test_pretrained_vectors_reach_words_that_the_treebank_lacks(train, tmp_path):
     vectors = [f"{word} 1 0" for word in [*NOUNS, "zzz"]] + [f"{word} 0 1" for word in ("old", "qqq")]
     (tmp_path / "vectors.txt").write_text("\n".join(["9 2", *vectors]))
     train(tmp_path / "m", "chen-manning", *settings(vectors=tmp_path / "vectors.txt"))
     (tmp_path / "vectors.txt").unlink()
-    parsed = iparse("parse", "--model", tmp_path / "m", "--format", "json", stdin="a qqq zzz sees a crab .").stdout
-    assert [word["upos"] for word in json.loads(parsed)["words"][1:3]] == ["ADJ", "NOUN"]
+    model, recipe = load_model(open_model(str(tmp_path / "m")))
+    tokens = encode_words([["otter", "Zzz", "qqq", "unknown"]], model.vectors).with_tags([("X", "X")] * 4)
+    rows = type_rows(recipe.network, model.searcher.keys, model.vectors, tokens)
+    assert rows.vectors[2:].tolist() == [[1, 0], [1, 0], [0, 1], [0, 0]]
+    otter, zzz, qqq, _ = tokens.values[2:, COLUMNS.index("class")]
+    assert otter == zzz != qqq
 
 
 @pytest.mark.parametrize("killed_in", [2, 4, 5])

@@ -1,16 +1,16 @@
 """Each word projects its own phrases; together they make the tree."""
 
 from iparse_cli.conversion.penn import VERBS, words
-from iparse_cli.conversion.to_brackets.clauses import is_filler, project_clause
-from iparse_cli.conversion.to_brackets.phrases import project_phrase, stays_a_leaf
+from iparse_cli.conversion.to_brackets.clauses import project_clause
+from iparse_cli.conversion.to_brackets.leaves import stays_a_leaf
+from iparse_cli.conversion.to_brackets.phrases import project_phrase
 from iparse_cli.conversion.to_brackets.projection import Projection
-from iparse_cli.conversion.to_brackets.traits import is_clause, opening_wh_word
+from iparse_cli.conversion.to_brackets.traits import is_clause, is_filler, opening_wh_word
 from iparse_cli.conversion.to_brackets.words import Word, linked_words
 from iparse_cli.treebank.escapes import escape
 from iparse_cli.treebank.table import FORM, UNSET, UPOS, XPOS, Table
 from iparse_cli.treebank.tree import Phrase, Tree, in_bracket_order
 
-_FIXED_LABELS = {"cc": "CONJP", "discourse": "INTJ"}
 # Verbs whose object Penn style treats as the subject of the infinitive that follows.
 _RAISING_VERBS = words(
     "want wants wanted need needs expect expects expected allow allows allowed allowing enable enables enabled cause "
@@ -39,11 +39,9 @@ def _phrases_of(word: Word) -> list[Phrase]:
     projection = Projection(word)
     if word.is_bracketed and word.relation == "dep" and word.tag == "CD":
         projection.take_all()  # A numbered citation is only its brackets.
-    elif word.subtype == "prt" or (
-        word.relation in _FIXED_LABELS and not is_clause(word) and (word.tag != "RB" or word.relation == "cc")
-    ):
+    elif label := _flat_label(word):
         projection.take_all()
-        projection.close(_FIXED_LABELS.get(word.relation, "PRT"))
+        projection.close(label)
     elif is_clause(word):
         project_clause(projection)
     else:
@@ -54,11 +52,19 @@ def _phrases_of(word: Word) -> list[Phrase]:
     head = word.head
     if head and word.position < head.position and is_clause(head) and (wh_word := opening_wh_word(word)):
         phrases = [_as_wh(phrase) if phrase.start <= wh_word.position < phrase.end else phrase for phrase in phrases]
-    if word.is_bracketed or (word.relation == "parataxis" and is_filler(word)):
+    if word.is_bracketed or is_filler(word):
         phrases.append(Phrase("PRN", word.start, word.end))
     if head and phrases:
         _add_outer_clause(word, head, phrases)
     return phrases
+
+
+def _flat_label(word: Word) -> str | None:
+    if word.subtype == "prt":
+        return "PRT"
+    if is_clause(word):
+        return None
+    return "CONJP" if word.relation == "cc" else "INTJ" if word.relation == "discourse" and word.tag != "RB" else None
 
 
 def _as_wh(phrase: Phrase) -> Phrase:
@@ -72,10 +78,9 @@ def _add_outer_clause(word: Word, head: Word, phrases: list[Phrase]) -> None:
         is_reported = word.relation == "ccomp" and word.position > head.position and not word.is_quoted
         if is_reported or word.relation == "acl":
             phrases.append(Phrase("SBAR", start, end))
-    if word.relation == "xcomp":
-        previous = head.right[head.right.index(word) - 1] if word in head.right[1:] else None
-        has_subject = previous is not None and previous.relation == "obj" and head.tag in VERBS
-        if label != "S" and has_subject:
+    if word.relation == "xcomp" and head.tag in VERBS and word in head.right[1:]:
+        previous = head.right[head.right.index(word) - 1]
+        if previous.relation == "obj" and label != "S":
             phrases.append(Phrase("S", previous.start, end))
-        elif has_subject and (head.form in _RAISING_VERBS or not word.dependent("mark")) and len(phrases) > 1:
+        elif previous.relation == "obj" and (head.form in _RAISING_VERBS or not word.dependent("mark")):
             phrases[-1] = Phrase("S", previous.start, end)

@@ -9,6 +9,14 @@ from iparse_cli.treebank.tree import Phrase
 Test = Callable[[Word], object]
 
 
+def is_a(*relations: str) -> Test:
+    return lambda word: word.relation in relations
+
+
+def is_not_a(*relations: str) -> Test:
+    return lambda word: word.relation not in relations
+
+
 class Projection:
     """A span that starts as the word and takes in its dependents, nearest first, so no brackets can cross."""
 
@@ -38,10 +46,15 @@ class Projection:
     def take_right_while(self, wanted: Test) -> list[Word]:
         return self.take_right(_leading(self.right, wanted).__contains__)
 
+    def take_left_through(self, dependent: Word) -> None:
+        self.take_left(lambda word: word is dependent)
+
     def take_all(self) -> list[Word]:
-        """Everything but the conjunction before this conjunct, which belongs to the coordination."""
-        is_conjunct = self.word.relation == "conj"
-        return self.take_left(lambda word: not (is_conjunct and word.relation == "cc")) + self.take_right(bool)
+        return self.take_left(self.is_own) + self.take_right(bool)
+
+    def is_own(self, dependent: Word) -> bool:
+        """The conjunction before a conjunct belongs to the coordination as a whole."""
+        return not (self.word.relation == "conj" and dependent.relation == "cc")
 
     def close(self, label: str) -> None:
         self.phrases.append(Phrase(label, self.start, self.end))

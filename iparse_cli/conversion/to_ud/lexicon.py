@@ -8,13 +8,11 @@ DO = words("do does did doth dost d")
 GET = words("get gets got gotten getting")
 AUXILIARIES = BE | HAVE | DO | GET
 
-NEGATIONS = words("not n't nt")
 INDEFINITE_PRONOUNS = words(
     "something anything nothing everything someone anyone everyone somebody anybody nobody everybody none"
 )
 DEMONSTRATIVES = words("this that these those")
 PRECONJUNCTIONS = words("both either neither")
-RELATIVE_WORDS = words("that which who whom whose")
 SUBORDINATORS_OF_COMPLEMENTS = words("that whether")
 
 INTERJECTIONS = words("oh alright okay ok anyways yeah yes please like")
@@ -30,7 +28,6 @@ MONTHS = words(
     "january february march april may june july august september october november december "
     "jan. feb. apr. aug. sep. sept. oct. nov. dec."
 )
-MEASURES = words("lot bit way little")
 LARGE_NUMBERS = words("hundred thousand million billion trillion dozen")
 
 TITLES = words(
@@ -76,7 +73,6 @@ CONTROL_VERBS = ADDRESSING_VERBS | words(
     "want wants wanted need needs needed force forced forces require required requires enable enables enabled cause "
     "causes caused expect expected invite invited lead leads led get gets got help helps helped order ordered"
 )
-INTRANSITIVE_VERBS = words("go goes went gone going come comes came live lived die died arrive arrived happen happened")
 
 FIXED_EXPRESSIONS = frozenset(
     tuple(expression.split("_"))

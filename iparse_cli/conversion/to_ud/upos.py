@@ -1,6 +1,6 @@
 """Universal parts of speech, from the Penn tag, the word and its relation."""
 
-from iparse_cli.conversion.penn import UPOS_OF_TAG
+from iparse_cli.conversion.penn import NEGATIONS, UPOS_OF_TAG
 from iparse_cli.conversion.to_ud import lexicon
 from iparse_cli.conversion.to_ud.graph import Graph
 
@@ -22,7 +22,7 @@ def upos_of(graph: Graph, word: int) -> str:
         return "PRON" if form in lexicon.INDEFINITE_PRONOUNS else "SYM" if form == "%" else upos
     if upos == "PUNCT" and relation not in ("punct", "root"):
         return "SYM"
-    return "PART" if form in lexicon.NEGATIONS and upos == "ADV" else upos
+    return "PART" if form in NEGATIONS and upos == "ADV" else upos
 
 
 def _is_stranded_auxiliary(graph: Graph, word: int) -> bool:
