@@ -142,6 +142,8 @@ def _whole_lines(pieces: Iterable[str], name: str) -> Iterator[list[str]]:
         count += len(lines)
         if len(rest) > MAX_LINE_CHARACTERS:
             raise DataError(f"this line has over {MAX_LINE_CHARACTERS:,} characters", name, count + 1)
+    if not count and rest.count("\r") > 1:
+        raise DataError("the lines of this file end in CR alone; save it with LF or CRLF", name, 1)
     if rest:
         yield _tidied([rest])
 

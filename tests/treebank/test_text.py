@@ -56,6 +56,11 @@ def test_only_line_feeds_end_lines():
     assert read("a\xa0b c", "tokens")[0].words == ["a\xa0b", "c"]
 
 
+def test_a_file_with_only_carriage_returns_is_refused():
+    with pytest.raises(DataError, match="CR alone"):
+        read("One.\rTwo.\r", "lines")
+
+
 def test_bad_bytes_name_their_line_and_the_option(tmp_path):
     path = tmp_path / "latin.txt.gz"
     path.write_bytes(gzip.compress("fine\ncafé\n".encode("latin-1")))
