@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from iparse_cli.errors import stop
 from iparse_cli.treebank.reading import READERS
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.sources import text_source
@@ -15,11 +16,12 @@ any_words = st.text(
 
 
 def read(text, input_format="ptb"):
-    return [s for s in READERS[input_format](text_source(text), _raise) if s.words or input_format != "ptb"]
+    return [s for s in READERS[input_format](text_source(text), stop) if s.words or input_format != "ptb"]
 
 
-def _raise(error):
-    raise error
+def parse_brackets(text):
+    (sentence,) = read(text)
+    return sentence.tree
 
 
 @st.composite

@@ -1,4 +1,4 @@
-"""The settings of a chart model and of its training. docs/training.md explains each."""
+"""The settings of a chart model and of its training. docs/incremental-parser.md explains each."""
 
 from typing import Annotated, Any, Literal
 

@@ -41,18 +41,18 @@ class IncrementalParser:
         Parts of speech in unparsed CoNLL-U, or wherever ``keep_tags`` says, replace those on the leaves.
         The model itself never reads them.
         """
-        inputs, originals = tee(as_sentences(sentences))
+        inputs, originals = tee(as_sentences(sentences, on_error))
         for parsed, original in zip(self.readout(self.tag(inputs, on_error), on_error), originals, strict=True):
             yield with_given_tags(parsed, given_tags(original, keep_tags))
 
     def tag(self, sentences: Inputs, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
         """The sentences with one tag for each word, which depends on no later word."""
-        for window in self._windows(as_sentences(sentences), on_error):
+        for window in self._windows(as_sentences(sentences, on_error), on_error):
             yield from self._tagger(window)
 
     def readout(self, tagged: Iterable[Sentence | Sequence[int]], on_error: ErrorHandler = stop) -> Iterator[Sentence]:
         """The sentences with trees, which depend on the tags alone. Bare lists of tags get placeholder words."""
-        for window in self._windows(map(self._checked, tagged), on_error):
+        for window in self._windows((self._checked(given, on_error) for given in tagged), on_error):
             yield from self._build_trees(window)
 
     @cached_property
@@ -64,10 +64,11 @@ class IncrementalParser:
         size = _BATCHES_SORTED_TOGETHER * batch_tokens(self._device)
         return windows(within_limit(sentences, on_error), size)
 
-    def _checked(self, given: Sentence | Sequence[int]) -> Sentence:
+    def _checked(self, given: Sentence | Sequence[int], on_error: ErrorHandler) -> Sentence:
         if not isinstance(given, Sentence):
             given = Sentence([placeholder_word(index) for index in range(len(given))], tags=list(given))
         tags = given.tags or []
         if len(tags) != len(given.words) or not all(0 <= tag < self.tag_count for tag in tags):
-            raise given.error(f"each word needs one tag from 0 to {self.tag_count - 1}")
+            on_error(given.error(f"each word needs one tag from 0 to {self.tag_count - 1}"))
+            return Sentence([], given.source, given.line)
         return given

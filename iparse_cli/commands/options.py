@@ -49,9 +49,12 @@ def output(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def guarded(**arguments: Any) -> None:
+        from iparse_cli.treebank.sources import files_in
+
         if (target := arguments["output"]) and Path(target).is_file():
             read = [*arguments.get("files", ()), *(arguments.get(name) for name in _OTHER_INPUTS)]
-            if any(path and Path(path).exists() and Path(path).samefile(target) for path in read):
+            inputs = [file for path in read if path and Path(path).exists() for file in files_in(path)]
+            if any(Path(file).samefile(target) for file in inputs):
                 raise click.UsageError(f"{target} is also an input; write to another file")
         command(**arguments)
 

@@ -1,15 +1,12 @@
 """``iparse parse``."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import iparse_cli
 from iparse_cli.commands import options
 from iparse_cli.commands.skipping import error_handler
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command("parse")

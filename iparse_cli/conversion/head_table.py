@@ -52,11 +52,11 @@ class HeadTable:
         return next((child for child in children if child.category not in PUNCTUATION), children[0])
 
 
-def read_head_table(name_or_path: StrPath, encoding: str = "utf-8") -> HeadTable:
+def read_head_table(name_or_path: StrPath) -> HeadTable:
     """Lines of ``PHRASE SEARCH CATEGORY...``; docs/conversion.md gives the format."""
     bundled = _BUNDLED.get(str(name_or_path))
     path = str(files("iparse_cli.conversion") / bundled) if bundled else name_or_path
-    source = next(open_sources([path], "utf-8" if bundled else encoding))
+    source = next(open_sources([path]))
     table = HeadTable()
     for number, line in source.lines:
         if line.strip() and not line.lstrip().startswith("#"):

@@ -43,7 +43,11 @@ class Document:
         end = 0
         for sentence in self.sentences:
             before, start = len(self.rows) - 1, end
-            self.heads += [before + head if head else ROOT for head in dependency_heads(sentence)]
+            if sentence.words:
+                self.heads += [before + head if head else ROOT for head in dependency_heads(sentence)]
+            else:  # Text with no words, in the place of a skipped sentence.
+                tokens.append(_SPACES.sub("", sentence.text or ""))
+                end += len(tokens[-1])
             words_in_token = 0
             for row in sentence.table.rows if sentence.table else ():
                 if "." in row[ID]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import compress, count
 
@@ -81,9 +82,7 @@ class AttachmentScore:
 
     def __init__(self, gold: Iterable[Sentence], predicted: Iterable[Sentence], punctuation: bool = True) -> None:
         self._punctuation = punctuation
-        self._gold, self._predicted = theirs, ours = [
-            Document([s for s in side if s.words]) for side in (gold, predicted)
-        ]
+        self._gold, self._predicted = theirs, ours = _documents(list(gold), list(predicted))
         self._partners = partners = align(theirs, ours)
         self._gold_counted = [punctuation or not _is_punctuation(row) for row in theirs.rows]
         self._counted = [
@@ -179,6 +178,17 @@ class AttachmentScore:
             "mlas": Counts(with_helpers, *content_words),
             "blex": Counts(sum(g in lemmas for g, _ in content), *content_words),
         }
+
+
+def _documents(gold: list[Sentence], predicted: list[Sentence]) -> tuple[Document, Document]:
+    """If the files agree in number, a skipped prediction scores zero recall, and a skipped gold sentence nothing."""
+    if len(gold) != len(predicted):
+        return Document([s for s in gold if s.words]), Document([s for s in predicted if s.words])
+    pairs = [(theirs, ours) for theirs, ours in zip(gold, predicted, strict=True) if theirs.table]
+    stand_ins = [
+        ours if ours.words or not theirs.table else replace(ours, text=theirs.table.text()) for theirs, ours in pairs
+    ]
+    return Document([theirs for theirs, _ in pairs]), Document(stand_ins)
 
 
 def _arc(document: Document, word: int) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from iparse_cli.scoring.counts import Counts, percentage
 from iparse_cli.scoring.details import NOTHING, Details, Difference, SentenceResult
 from iparse_cli.scoring.pairing import pair_sentences, shared_positions
-from iparse_cli.treebank.normalise import normalise
+from iparse_cli.treebank.normalise import normalise, unwrap_unusual_roots
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.tree import Tree
 from iparse_cli.version import VERSION
@@ -39,6 +39,8 @@ class BracketScore:
     headline = "f1"
 
     def __init__(self, gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> None:
+        gold, predicted = list(gold), list(predicted)
+        unwrap_unusual_roots(gold, predicted)
         self._pairs = list(pair_sentences(gold, predicted))
         self.by_sentence: list[Counts] = []
         self._right_pos = self._retokenised = self._exact = 0

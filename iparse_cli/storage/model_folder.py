@@ -59,6 +59,10 @@ def bundled_names() -> list[str]:
     return sorted(path.parent.name for path in BUNDLED_MODELS.glob(f"*/{CONFIG_FILE}"))
 
 
+def is_model(path: Path) -> bool:
+    return (path / CONFIG_FILE).is_file() and b'"iparse_format"' in (path / CONFIG_FILE).read_bytes()
+
+
 def open_model(name: str, *, download: bool = True) -> ModelFolder:
     """Find a bundled model by name, a folder, or a Hugging Face Hub repository, in that order."""
     path = _locate(name, download)

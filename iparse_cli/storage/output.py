@@ -15,7 +15,7 @@ from iparse_cli.treebank.sources import DECOMPRESSORS, STDIN, StrPath
 @contextmanager
 def open_output(path: StrPath | None) -> Iterator[TextIO]:
     """A UTF-8 stream with LF line endings, compressed if the name ends in ``.gz`` or ``.xz``."""
-    if path is None or path == STDIN:
+    if path is None or str(path) in (STDIN, "/dev/stdout", "/dev/fd/1"):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
         try:

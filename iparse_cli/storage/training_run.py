@@ -9,7 +9,8 @@ from pathlib import Path
 
 from iparse_cli.errors import DataError, UsageError
 from iparse_cli.storage.atomic import PARTIAL_SUFFIX
-from iparse_cli.storage.model_folder import CONFIG_FILE
+from iparse_cli.storage.model_folder import is_model
+from iparse_cli.treebank.normalise import unwrap_unusual_roots
 from iparse_cli.treebank.reading import read_treebanks
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.sources import StrPath
@@ -75,6 +76,7 @@ class TrainingRun:
         log.info(f"{path}: {total:,} trees, {len(used):,} used ({words:,} words){reasons or ', 0 skipped'}")
         if not used:
             raise DataError("no usable trees", str(path))
+        unwrap_unusual_roots(used)
         return used
 
     def card(self, description: str, dev_scores: str) -> str:
@@ -90,15 +92,15 @@ class TrainingRun:
             raise UsageError(f"{self.out} is a file; --out names a folder")
         leftovers = list(self.out.glob(f".*{PARTIAL_SUFFIX}"))
         contents = {path.name for path in self.out.glob("*") if path not in leftovers} - {LOG_FILE}
-        if CHECKPOINT_FILE in contents and self.resume:
-            pass
-        elif self.overwrite:
-            self.checkpoint.unlink(missing_ok=True)
-        elif CHECKPOINT_FILE in contents:
+        is_unfinished = CHECKPOINT_FILE in contents
+        if contents and not (is_unfinished or is_model(self.out)):
+            raise UsageError(f"{self.out} holds other files: choose a new or empty folder for --out")
+        if is_unfinished and not (self.resume or self.overwrite):
             raise UsageError(f"{self.out} holds an unfinished run: --resume continues it, --overwrite restarts")
-        elif contents:
-            holds = "already holds a model" if CONFIG_FILE in contents else "is not empty"
-            raise UsageError(f"{self.out} {holds}: choose another --out, or pass --overwrite")
+        if contents and not (is_unfinished or self.overwrite):
+            raise UsageError(f"{self.out} already holds a model: choose another --out, or pass --overwrite")
+        if not self.resume:
+            self.checkpoint.unlink(missing_ok=True)
         for leftover in leftovers:
             leftover.unlink()
         self.out.mkdir(parents=True, exist_ok=True)

@@ -34,6 +34,8 @@ class TypeRows(NamedTuple):
 
 
 def network_extractor(config: NetworkConfig) -> Extractor:
+    if unknown := set(config.word_attributes) - set(WORD_ATTRIBUTES):
+        raise UsageError(f"bad word attribute {min(unknown)!r}: choose from {', '.join(WORD_ATTRIBUTES)}")
     return Extractor(
         [f"{position}.{kind}" for kind in ("word_type", "tag_type") for position in config.word_positions]
         + [f"{position}.label" for position in config.label_positions]
@@ -42,8 +44,6 @@ def network_extractor(config: NetworkConfig) -> Extractor:
 
 def attribute_columns(config: NetworkConfig, tokens: Tokens) -> dict[str, NDArray]:
     """Each embedded attribute's value for each type: the word attributes, then UPOS and XPOS."""
-    if unknown := set(config.word_attributes) - set(WORD_ATTRIBUTES):
-        raise UsageError(f"bad word attribute {min(unknown)!r}: choose from {', '.join(WORD_ATTRIBUTES)}")
     columns = {name: tokens.word_types[:, WORD_ATTRIBUTES.index(name)] for name in config.word_attributes}
     return columns | {"upos": tokens.tag_types[:, 0], "xpos": tokens.tag_types[:, 1]}
 

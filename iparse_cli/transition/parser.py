@@ -45,7 +45,9 @@ class TransitionParser:
             raise UsageError(f"{self._name} is a greedy linear model; --beam needs a neural one")
         if not 1 <= width <= MAX_BEAM:
             raise UsageError(f"a beam holds 1 to {MAX_BEAM} derivations")
-        return self._parse(with_tables(within_limit(as_sentences(sentences), on_error)), keep_tags, width, trace)
+        return self._parse(
+            with_tables(within_limit(as_sentences(sentences, on_error), on_error)), keep_tags, width, trace
+        )
 
     def _parse(
         self, sentences: Iterator[Sentence], keep_tags: bool | None, width: int, trace: bool

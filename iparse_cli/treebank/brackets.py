@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.treebank.escapes import escape, unescape
 from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.sources import Block, Lines, Source
+from iparse_cli.treebank.sources import MAX_LINE_CHARACTERS, Block, Lines, Source
 from iparse_cli.treebank.tree import Phrase, Tree
 
 COMMENT_MARKS = ("#", "%", ";", "*x*", "//")
@@ -28,14 +28,6 @@ def read_brackets(source: Source, on_error: ErrorHandler = stop) -> Iterator[Sen
     some parsers write when they fail.
     """
     return source.sentences(_balanced_blocks(source.lines), _parse_block, on_error)
-
-
-def parse_brackets(text: str) -> Tree:
-    """The one tree in ``text``."""
-    trees = [sentence.tree for sentence in _parse_block(Block(1, [text]))]
-    if len(trees) != 1 or trees[0] is None:
-        raise DataError("expected exactly one tree")
-    return trees[0]
 
 
 def format_brackets(tree: Tree) -> str:
@@ -74,26 +66,27 @@ def _indent(depth: int) -> str:
 
 
 def _balanced_blocks(lines: Lines) -> Iterator[Block]:
-    """Group lines until their brackets balance, so that one broken tree cannot swallow the next."""
+    """Group lines into trees, so that one broken tree neither swallows the next nor falls into pieces."""
     block = Block(0, [])
-    depth = size = 0
+    depth = size = margin = 0
     for number, line in lines:
-        if block.lines and (_OPENS_WRAPPER.match(line) or size > MAX_TREE_CHARACTERS):
-            yield from _split_at_margin(block)
-            block = Block(0, [])
+        indent = len(line) - len(content := line.lstrip())
+        if depth > 0:
+            goes_on = not _OPENS_WRAPPER.match(line)
+        else:  # A stray ')' closes a tree early, and the indented rest of it still follows.
+            goes_on = indent > margin and content.startswith("(") and not _OPENS_WRAPPER.match(content)
+        if block.lines and (not goes_on or size > MAX_TREE_CHARACTERS):
+            yield from _split_at_margin(block) if depth > 0 else [block]
+            block, depth = Block(0, []), 0
         if not block.lines:
-            content = line.strip()
             if content.startswith(COMMENT_MARKS):
                 continue
-            block, depth, size = Block(number, []), 0, 0
+            block, size, margin = Block(number, []), 0, indent if content else MAX_LINE_CHARACTERS
         block.lines.append(line)
         depth += line.count("(") - line.count(")")
         size += len(line) + 1
-        if depth <= 0:
-            yield block
-            block = Block(0, [])
     if block.lines:
-        yield from _split_at_margin(block)
+        yield from _split_at_margin(block) if depth > 0 else [block]
 
 
 def _split_at_margin(unclosed: Block) -> Iterator[Block]:

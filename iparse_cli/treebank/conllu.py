@@ -27,20 +27,21 @@ def format_conllu(table: Table) -> str:
 
 def _sentence_blocks(lines: Lines) -> Iterator[Block]:
     block: list[str] = []
-    number = 0
+    number = header_length = 0
     for number, line in lines:
         if line.strip():
             block.append(line)
-            if len(block) > MAX_SENTENCE_LINES:
-                yield Block(number + 1 - len(block), block)
-                next((blank for _, blank in lines if not blank.strip()), None)
-                block = []
-        elif block and (block[-1][:1] not in "#" or any(line[:1] not in "#" for line in block)):
+        elif any(line[0] != "#" for line in block[header_length:]):
             yield Block(number - len(block), block)
-            block = []
+            block, header_length = [], 0
         elif block:
             block.append("")  # A header of comments belongs to the sentence below it.
-    if any(line[:1] not in "#" for line in block):
+            header_length = len(block)
+        if len(block) > MAX_SENTENCE_LINES:
+            yield Block(number + 1 - len(block), block)
+            next((blank for _, blank in lines if not blank.strip()), None)
+            block, header_length = [], 0
+    if block:
         yield Block(number + 1 - len(block), block)
 
 
@@ -48,7 +49,9 @@ def _parse_block(block: Block) -> list[Sentence]:
     lines = block.lines
     if len(lines) > MAX_SENTENCE_LINES:
         raise DataError(f"this sentence has over {MAX_SENTENCE_LINES:,} lines; is a blank line missing?")
-    first = next(at for at, line in enumerate(lines) if line[:1] not in "#")
+    first = next((at for at, line in enumerate(lines) if line[:1] not in "#"), None)
+    if first is None:
+        raise DataError("no sentence follows these comments")
     table = Table(list(filter(None, lines[:first])), [line.split("\t") for line in lines[first:]])
     if not _is_plainly_sound(table):
         next_id = 1

@@ -58,29 +58,45 @@ def projective_order(heads: Sequence[int]) -> list[int]:
 
 def non_projective_words(heads: Sequence[int]) -> list[int]:
     """The words whose arc passes over a word that their head does not dominate."""
-    order = projective_order(heads)
-    if order == sorted(order):
-        return []
-    # In projective order each subtree is one stretch, so dominance is a comparison.
-    rank = [0] * (len(heads) + 1)
-    for position, word in enumerate(order):
-        rank[word] = position
-    first, last = rank.copy(), rank.copy()
-    for word in reversed(top_down(dependents_of(heads))[1:]):
-        head = heads[word - 1]
-        first[head], last[head] = min(first[head], first[word]), max(last[head], last[word])
-    return [
-        word
-        for word, head in enumerate(heads, 1)
-        if (between := rank[min(word, head) + 1 : max(word, head)])
-        and (min(between) < first[head] or max(between) > last[head])
-    ]
+    return [word for word, (head, new) in enumerate(zip(heads, _lifted_once(heads), strict=True), 1) if head != new]
 
 
 def lifted(heads: Sequence[int]) -> list[int]:
-    """A projective tree, made by moving crossing arcs up to the grandparent, shortest first, until none is left."""
-    heads = list(heads)
-    while crossing := non_projective_words(heads):
-        for word in sorted(crossing, key=lambda word: abs(word - heads[word - 1])):
-            heads[word - 1] = heads[heads[word - 1] - 1]
-    return heads
+    """A projective tree, made by moving each crossing arc up to the nearest ancestor that it can reach."""
+    # A lifted word leaves a gap under its old head, which may cut off another.
+    while (new_heads := _lifted_once(heads)) != list(heads):
+        heads = new_heads
+    return new_heads
+
+
+def _lifted_once(heads: Sequence[int]) -> list[int]:
+    order = projective_order(heads)
+    if order == sorted(order):
+        return list(heads)
+    reach = _unbroken_yields(heads, order)
+    new_heads = []
+    for word, head in enumerate(heads, 1):
+        while word not in reach[head]:
+            head = heads[head - 1]
+        new_heads.append(head)
+    return new_heads
+
+
+def _unbroken_yields(heads: Sequence[int], order: list[int]) -> list[range]:
+    """For the root and each word, the longest stretch around it that it dominates."""
+    # In projective order each subtree is one stretch, so dominance is a comparison.
+    rank = [-1] * (len(heads) + 2)
+    for position, word in enumerate(order):
+        rank[word] = position
+    first, last = rank.copy(), rank.copy()
+    reach = [range(len(heads) + 1)] * (len(heads) + 1)
+    for word in reversed(top_down(dependents_of(heads))[1:]):
+        start, end = word, word + 1
+        while first[word] <= rank[start - 1] <= last[word]:
+            start = reach[start - 1].start
+        while first[word] <= rank[end] <= last[word]:
+            end = reach[end].stop
+        reach[word] = range(start, end)
+        head = heads[word - 1]
+        first[head], last[head] = min(first[head], first[word]), max(last[head], last[word])
+    return reach

@@ -1,10 +1,9 @@
 """The one normalisation that training and scoring share."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain
 
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.tree import TOP, TRACE_POS, Phrase, Tree
@@ -14,7 +13,6 @@ Chain = tuple[str, ...]
 
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
 _PENN_CATEGORIES = re.compile(r"S|SBARQ?|SINV|SQ|(WH)?(ADJ|ADV|N|P)P|VP|QP|UCP|FRAG|INTJ|PRN|NML|NX|X")
-_TREES_SAMPLED = 100
 
 
 def normalise(tree: Tree, *, keep_traces: bool = False, keep_function_tags: bool = False) -> Tree:
@@ -46,34 +44,20 @@ def unary_chains(tree: Tree) -> dict[tuple[int, int], Chain]:
     return chains
 
 
-def unwrap_unusual_roots(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Recognise a file's root wrapper by its behaviour, where its name is not a usual one.
+def unwrap_unusual_roots(*files: Sequence[Sentence]) -> None:
+    """Recognise each file's root wrapper by its behaviour, where its name is not a usual one.
 
-    A wrapper tops every tree, occurs nowhere else, and mostly has a single child.
+    A wrapper tops every tree, mostly over a single child, and is an ordinary phrase in none of the files.
     """
-    sentences = iter(sentences)
-    for first in sentences:
-        if first.tree:
-            break
-        yield first
-    else:
-        return
-    # Reading ahead delays output, so a file that starts with a usual wrapper is spared it.
-    sample = [first, *islice(sentences, _TREES_SAMPLED if first.tree.root is None else 0)]
-    wrapper = _wrapper_of([sentence.tree for sentence in sample if sentence.tree])
-    for sentence in chain(sample, sentences):
-        tree = sentence.tree
-        if tree and tree.root is None and tree.phrases and tree.phrases[0].label == wrapper:
-            sentence.tree = replace(tree, phrases=tree.phrases[1:], root=wrapper)
-        yield sentence
-
-
-def _wrapper_of(trees: list[Tree]) -> str | None:
-    if not trees or any(tree.root is not None or not tree.phrases for tree in trees):
-        return None
-    label = trees[0].phrases[0].label
-    everywhere_on_top = all(tree.phrases[0].label == label for tree in trees)
-    found_below = any(phrase.label == label for tree in trees for phrase in tree.phrases[1:])
-    unary = sum(len(unary_chains(tree)[0, len(tree.words)]) > 1 or len(tree.words) == 1 for tree in trees)
-    is_category = _PENN_CATEGORIES.fullmatch(category(label))
-    return label if everywhere_on_top and not found_below and not is_category and 2 * unary > len(trees) else None
+    forests = [[sentence.tree for sentence in sentences if sentence.tree] for sentences in files]
+    for trees in forests:
+        if not trees or any(tree.root is not None or not tree.phrases for tree in trees):
+            continue
+        label = trees[0].phrases[0].label
+        if _PENN_CATEGORIES.fullmatch(category(label)) or any(tree.phrases[0].label != label for tree in trees):
+            continue
+        ordinary = (phrase for tree in chain(*forests) for phrase in tree.phrases[tree.root is None :])
+        unary = sum(len(unary_chains(tree)[0, len(tree.words)]) > 1 or len(tree.words) == 1 for tree in trees)
+        if 2 * unary > len(trees) and all(phrase.label != label for phrase in ordinary):
+            for tree in trees:
+                tree.root, tree.phrases = label, tree.phrases[1:]

@@ -14,6 +14,7 @@ from iparse_cli.treebank.tokenise import split_at_spaces, tokenise
 Inputs = Iterable[Sentence | str | Sequence[str]]
 
 MAX_SENTENCE_CHARACTERS = 100_000
+_PROGRAM = "<input>"
 _PARAGRAPH_CHARACTERS = 100_000
 
 
@@ -41,17 +42,20 @@ def sentence_from_text(text: str, split: Callable[[str], Offsets] = tokenise) ->
     return Sentence([text[start:end] for start, end in offsets], text=text, offsets=offsets)
 
 
-def as_sentences(inputs: Inputs) -> Iterator[Sentence]:
+def as_sentences(inputs: Inputs, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
     """Sentences from what a program may have at hand: text to tokenise, or lists of words."""
     for number, given in enumerate([inputs] if isinstance(inputs, str | Sentence) else inputs, 1):
         if isinstance(given, Sentence):
             yield given
-        elif isinstance(given, str):
-            yield replace(sentence_from_text(given), source="<input>", line=number)
-        elif all(given):
-            yield Sentence(list(given), "<input>", number)
-        else:
-            raise DataError("a word is empty", "<input>", number)
+            continue
+        try:
+            sentence = sentence_from_text(given) if isinstance(given, str) else Sentence(list(given))
+            if not all(sentence.words):
+                raise DataError("a word is empty")
+        except DataError as error:
+            on_error(DataError(error.cause, _PROGRAM, number))
+            sentence = Sentence([])
+        yield replace(sentence, source=_PROGRAM, line=number)
 
 
 def _read_by_line(source: Source, split: Callable[[str], Offsets], on_error: ErrorHandler) -> Iterator[Sentence]:

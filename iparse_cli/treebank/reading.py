@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from iparse_cli.errors import DataError, ErrorHandler, UsageError, stop
 from iparse_cli.treebank.brackets import COMMENT_MARKS, read_brackets
 from iparse_cli.treebank.conllu import read_conllu
-from iparse_cli.treebank.normalise import unwrap_unusual_roots
 from iparse_cli.treebank.plain_text import read_lines, read_prose, read_tokens
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.sources import Source, StrPath, format_by_extension, open_sources
@@ -15,7 +14,7 @@ READERS: dict[str, Callable[[Source, ErrorHandler], Iterator[Sentence]]] = {
     "lines": read_lines,
     "tokens": read_tokens,
     "text": read_prose,
-    "ptb": lambda source, on_error: unwrap_unusual_roots(read_brackets(source, on_error)),
+    "ptb": read_brackets,
     "conllu": read_conllu,
 }
 

@@ -80,14 +80,14 @@ def open_sources(paths: Iterable[StrPath], encoding: str = "utf-8") -> Iterator[
         b"a".decode(encoding, "ignore")
     except LookupError:
         raise UsageError(f"unknown encoding {encoding!r}") from None
-    files = [file for path in list(paths) or [STDIN] for file in _files_in(os.fspath(path))]
+    files = [file for path in list(paths) or [STDIN] for file in files_in(os.fspath(path))]
     for path in files:
         name = path if path != STDIN else TERMINAL if sys.stdin.isatty() else "<stdin>"
         yield Source(name, _numbered(_read_pieces(path, name, encoding), name))
 
 
-def text_source(text: str, name: str = "<string>") -> Source:
-    return Source(name, _numbered([text], name))
+def text_source(text: str) -> Source:
+    return Source("<string>", _numbered([text], "<string>"))
 
 
 def format_by_extension(path: StrPath) -> str | None:
@@ -96,7 +96,7 @@ def format_by_extension(path: StrPath) -> str | None:
     return TREEBANK_EXTENSIONS.get(Path(file.stem).suffix if file.suffix in DECOMPRESSORS else file.suffix)
 
 
-def _files_in(path: str) -> list[str]:
+def files_in(path: str) -> list[str]:
     if path != STDIN and not Path(path).exists():
         raise DataError("no such file or folder", path)
     if path == STDIN or not Path(path).is_dir():

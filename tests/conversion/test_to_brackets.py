@@ -3,11 +3,11 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from strategies import any_words, conllu_sentence, head_lists, read, trees
+from strategies import any_words, conllu_sentence, head_lists, parse_brackets, read, trees
 
 import iparse_cli
 from iparse_cli.conversion.to_brackets.convert import to_brackets
-from iparse_cli.treebank.brackets import format_brackets, parse_brackets
+from iparse_cli.treebank.brackets import format_brackets
 from iparse_cli.treebank.conllu import format_conllu
 from iparse_cli.treebank.escapes import unescape
 from iparse_cli.treebank.sentence import Sentence

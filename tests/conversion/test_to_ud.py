@@ -1,12 +1,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from strategies import read, trees, validator_errors
+from strategies import parse_brackets, read, trees, validator_errors
 
 import iparse_cli
 from iparse_cli.conversion.penn import PHRASES
 from iparse_cli.conversion.to_ud.convert import to_ud
-from iparse_cli.treebank.brackets import parse_brackets
 from iparse_cli.treebank.dependencies import tree_fault
 from iparse_cli.treebank.normalise import normalise
 from iparse_cli.treebank.sentence import Sentence
@@ -94,3 +93,15 @@ def test_head_tables(iparse, cases, tmp_path):
 def test_real_trees_pass_the_validator(iparse, shared, tmp_path):
     iparse("convert", shared / "treebanks/as-distributed", "--to", "conllu", "-o", tmp_path / "out.conllu")
     assert validator_errors(tmp_path / "out.conllu") == []
+
+
+def test_two_antecedents_with_one_index_still_give_a_tree():
+    tree = parse_brackets(
+        "(SINV (ADVP-PRD-1 (RB Here)) (VP (VBZ 's) (ADVP-PRD (-NONE- *T*-1))) "
+        "(SBAR-NOM-SBJ (WHNP-1 (WP what)) (S (NP-SBJ (PRP you)) (VP (VBP do) (NP (-NONE- *T*-1))))) (. .))"
+    )
+    assert tree_fault(next(iparse_cli.convert([Sentence(tree.spoken_words(), tree=tree)], "conllu"))) is None
+
+
+def test_the_validator_is_able_to_fail(cases):
+    assert validator_errors(cases / "comments-and-misc.conllu")

@@ -76,3 +76,10 @@ def test_punctuation_can_be_left_out():
     files = read(gold, "conllu"), read(gold.replace("PUNCT\t_\t_\t1", "X\t_\t_\t2"), "conllu")
     assert AttachmentScore(*files).counts["las"] == (2, 3, 3)
     assert AttachmentScore(*files, punctuation=False).counts["las"] == (2, 2, 2)
+
+
+def test_a_skipped_prediction_scores_zero_recall(iparse, cases):
+    gold = cases / "non-projective.conllu"
+    broken = gold.read_text().replace("\t3\tnsubj", "\t99\tnsubj", 1)
+    result = json.loads(iparse("eval", gold, "-", "--skip-errors", "--json", stdin=broken).stdout)
+    assert (result["gold_words"], result["predicted_words"], result["las"]) == (9, 2, 400 / 11)

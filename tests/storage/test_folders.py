@@ -52,4 +52,13 @@ def test_output_is_compressed_by_its_name(iparse, tmp_path):
 def test_output_never_destroys_its_input(iparse, cases, tmp_path):
     path = shutil.copy(cases / "node-counts.mrg", tmp_path)
     assert "also an input" in iparse("convert", path, "--to", "text", "-o", path, status=2).stderr
+    assert "also an input" in iparse("convert", tmp_path, "--to", "text", "-o", path, status=2).stderr
     assert (tmp_path / "node-counts.mrg").read_bytes() == (cases / "node-counts.mrg").read_bytes()
+
+
+def test_training_never_overwrites_a_folder_of_other_files(iparse, cases, tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    path = cases / "non-projective.conllu"
+    result = iparse("train", path, "--dev", path, "--out", tmp_path, "--recipe", "malt", "--overwrite", status=2)
+    assert "holds other files" in result.stderr
+    assert (tmp_path / "config.json").read_text() == "{}"

@@ -97,3 +97,11 @@ def test_a_sentence_that_is_no_tree_is_logged(train, cases, tmp_path):
 @pytest.mark.parametrize("template", ["s0.colour", "x1.word", "s0.up.word"])
 def test_a_bad_template_is_named(train, tmp_path, template):
     assert template in train(tmp_path, "malt", *settings(linear__move_features=f'["{template}"]'), status=2).stderr
+
+
+def test_a_batch_with_nothing_to_choose_is_passed_over(train, cases, tmp_path):
+    (tmp_path / "in.conllu").write_text(
+        "1\tHi\t_\tX\t_\t_\t0\troot\t_\t_\n\n" + (cases / "non-projective.conllu").read_text()
+    )
+    log = train(tmp_path / "m", "syntaxnet", *settings(beam__batch_sentences=1), data=tmp_path / "in.conllu").stderr
+    assert "global epoch 2/2" in log

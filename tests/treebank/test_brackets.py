@@ -3,12 +3,12 @@ import re
 import nltk
 import pytest
 from hypothesis import given
-from strategies import any_words, read, trees
+from strategies import any_words, parse_brackets, read, trees
 
 from iparse_cli.errors import DataError
-from iparse_cli.treebank.brackets import format_brackets, indent_brackets, parse_brackets
+from iparse_cli.treebank.brackets import format_brackets, indent_brackets
 from iparse_cli.treebank.escapes import escape, plain_spelling, unescape
-from iparse_cli.treebank.normalise import normalise, unary_chains
+from iparse_cli.treebank.normalise import normalise, unary_chains, unwrap_unusual_roots
 from iparse_cli.treebank.reading import read_treebanks
 from iparse_cli.treebank.sources import open_sources
 
@@ -78,7 +78,19 @@ def test_normalising_removes_traces_and_function_tags():
 @pytest.mark.parametrize(("top", "is_wrapper"), [("", True), ("ROOT", True), ("SENTENCE", True), ("FRAG", False)])
 def test_a_wrapper_is_known_whatever_its_name(top, is_wrapper):
     sentences = read(f"({top} (NP (NN a)))\n({top} (VP (VB b) (NN c)))")
+    unwrap_unusual_roots(sentences)
     assert [len(sentence.tree.phrases) for sentence in sentences] == [2 - is_wrapper] * 2
+
+
+def test_a_label_that_is_a_phrase_in_the_other_file_is_no_wrapper():
+    bare, wrapped = read("(IP (VP (VV go)))"), read("(TOP (IP (VP (VV go))))")
+    unwrap_unusual_roots(bare, wrapped)
+    assert bare[0].tree.phrases == wrapped[0].tree.phrases
+
+
+def test_a_tree_closed_too_early_is_skipped_whole(tmp_path):
+    (tmp_path / "t.mrg").write_text("(S (NP (NN cat)))\n  (VP (VBD sat))\n  (. .))\n(S (NN next))\n")
+    assert [sentence.words for sentence in read_treebanks([tmp_path], on_error=id)] == [[], ["next"]]
 
 
 def tokens(text):

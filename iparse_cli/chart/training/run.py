@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import msgspec
+from threadpoolctl import threadpool_limits
 
 from iparse_cli.chart.config import ChartRecipe
 from iparse_cli.chart.files import pack_files
@@ -19,7 +20,7 @@ def train(run: TrainingRun, settings: dict[str, Any]) -> None:
     recipe = typed(settings, ChartRecipe)
     device = select_device(run.device, run.threads)
     renames = recipe.data.rename_labels
-    with run.started():
+    with run.started(), threadpool_limits(run.threads):
         treebanks = [[prepared_tree(s.tree, renames) for s in run.read(path, unusable) if s.tree] for path in run.train]
         dev = [replace(s, tree=prepared_tree(s.tree, renames)) for s in run.read(run.dev, unusable) if s.tree]
         corpus = Corpus(treebanks, recipe.data, recipe.training.batch_words, recipe.training.seed)

@@ -69,9 +69,10 @@ def _head_free_relative(clause: Node, graph: Graph) -> None:
     elif clause.word not in ("how", "where", "why", "when"):
         return
     fronted = clause.fronted
-    if is_argument and fronted and graph.words[fronted.head] == clause.word and fronted.head != clause.head:
+    # Badly numbered traces can put the wh-phrase outside its own clause.
+    is_inside = fronted is not None and fronted.head != clause.head and graph.dominates(clause.head, fronted.head)
+    if is_argument and fronted and is_inside and graph.words[fronted.head] == clause.word:
+        relation = "acl:relcl" if clause.word.startswith(("what", "who")) else "advcl:relcl"
         graph.attach(fronted.head, NO_WORD, "root")
-        graph.attach(
-            clause.head, fronted.head, "acl:relcl" if clause.word.startswith(("what", "who")) else "advcl:relcl"
-        )
+        graph.attach(clause.head, fronted.head, relation)
         clause.head, clause.category = fronted.head, "NP"

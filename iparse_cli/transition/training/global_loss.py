@@ -34,6 +34,8 @@ def global_losses(
         gold_actions = _gold_actions(corpus, corpus.gold.select(sentences), guide.tokens.lengths)
         history, competes = _search_with_gold(beam, gold_actions)
         used, *terms = _differing_steps(history, competes)
+        if not len(used):
+            continue  # Sentences of one word have only one derivation.
         inputs = guide.for_torch(np.concatenate([step.inputs for step in history])[used])
         legal = legal_actions(np.concatenate([step.options for step in history])[used], corpus.allowed)
         device = network.output.device

@@ -30,7 +30,6 @@ class NeuralTrainer:
         self, run: TrainingRun, recipe: TransitionRecipe, config: NetworkConfig, corpus: Corpus, tagged: TaggedCorpus
     ) -> None:
         self._run, self._recipe, self._config, self._corpus, self._tagged = run, recipe, config, corpus, tagged
-        self._identity = checkpoint.run_identity(recipe, corpus.words, corpus.tags, corpus.gold.words.tobytes())
         torch.manual_seed(recipe.seed)
         network = TorchNetwork(config, len(corpus.inventory.labels), corpus.vectors, tagged.tokens)
         self._network = network.to(select_device(run.device, run.threads))
@@ -38,7 +37,12 @@ class NeuralTrainer:
 
     def train(self, dev: DevCheck) -> NetworkSearcher:
         config, beam, network = self._config, self._recipe.beam, self._network
-        first_epoch, best_las, best = self._restore()
+        corpus = self._corpus
+        trees = (corpus.words, corpus.tags, corpus.inventory, corpus.gold.words.tobytes())
+        identity = checkpoint.run_identity(
+            self._recipe, trees, corpus.vectors.vectors.tobytes(), [s.table for s in dev.sentences]
+        )
+        first_epoch, best_las, best = self._restore(identity)
         log.info(f"training on {network.output.device} from epoch {first_epoch + 1}")
         for epoch in range(first_epoch, config.epochs + (beam.epochs if beam else 0)):
             chance = np.random.default_rng([self._recipe.seed, epoch])
@@ -68,9 +72,7 @@ class NeuralTrainer:
                 "best": best,
                 "optimiser": checkpoint.optimiser_tensors(self._optimiser),
             }
-            checkpoint.save_checkpoint(
-                self._run.checkpoint, self._identity, {"epochs": epoch + 1, "best": best_las}, groups
-            )
+            checkpoint.save_checkpoint(self._run.checkpoint, identity, {"epochs": epoch + 1, "best": best_las}, groups)
         network.load_state_dict(best)
         return self._searcher()
 
@@ -95,10 +97,10 @@ class NeuralTrainer:
             self._config, network.arrays(), network.keys, corpus.vectors, corpus.system, corpus.allowed
         )
 
-    def _restore(self) -> tuple[int, float, dict[str, Tensor]]:
+    def _restore(self, identity: str) -> tuple[int, float, dict[str, Tensor]]:
         if not (self._run.resume and self._run.checkpoint.exists()):
             return 0, -1.0, {}
-        progress, groups = checkpoint.load_checkpoint(self._run.checkpoint, self._identity)
+        progress, groups = checkpoint.load_checkpoint(self._run.checkpoint, identity)
         self._network.load_state_dict(groups["model"])
         checkpoint.restore_optimiser(self._optimiser, groups.get("optimiser", {}))
         return progress["epochs"], progress["best"], groups["best"]

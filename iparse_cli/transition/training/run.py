@@ -13,6 +13,8 @@ from iparse_cli.storage.recipes import typed
 from iparse_cli.storage.training_run import TrainingRun, log
 from iparse_cli.transition.config import TransitionRecipe
 from iparse_cli.transition.files import pack_files
+from iparse_cli.transition.linear import LinearScorer
+from iparse_cli.transition.network import network_extractor
 from iparse_cli.transition.searchers import LinearSearcher, NetworkSearcher
 from iparse_cli.transition.tokens import WordVectors
 from iparse_cli.transition.training.corpus import Corpus, unusable
@@ -24,6 +26,7 @@ from iparse_cli.transition.training.vectors import read_vectors
 
 def train(run: TrainingRun, settings: dict[str, Any]) -> None:
     recipe = typed(settings, TransitionRecipe)
+    _check_early(run, recipe)
     started = time.monotonic()
     with run.started(), threadpool_limits(run.threads):
         sentences = [sentence for path in run.train for sentence in run.read(path, unusable)]
@@ -48,3 +51,14 @@ def train(run: TrainingRun, settings: dict[str, Any]) -> None:
         card = run.card(f"A {kind} {recipe.system} dependency parser for iparse, with its tagger.", summary)
         write_model(run.out, recipe.parser, config, card, pack_files(dev.model(searcher)))
         log.info(f"saved {run.out} with dev {summary}, after {(time.monotonic() - started) / 60:.1f} minutes")
+
+
+def _check_early(run: TrainingRun, recipe: TransitionRecipe) -> None:
+    """Bad features or a missing device should not wait until the taggers are trained."""
+    for linear in filter(None, (recipe.tagger.as_linear(), recipe.linear)):
+        LinearScorer(linear, 0)
+    if recipe.network:
+        from iparse_cli.devices import select_device
+
+        select_device(run.device)
+        network_extractor(recipe.network)

@@ -18,7 +18,7 @@ class DevCheck:
     def __init__(
         self, dev: list[Sentence], inventory: Inventory, vectors: WordVectors, tagger: Tagger, own_share: float
     ) -> None:
-        self._dev, self._own_share = dev, own_share
+        self.sentences, self._own_share = dev, own_share
         self._parts = (inventory, vectors, tagger)
         self._since = time.monotonic()
 
@@ -30,7 +30,8 @@ class DevCheck:
         model = self.model(searcher)
         own, gold = (
             AttachmentScore(
-                self._dev, [s for part in windows(self._dev, WINDOW_WORDS) for s in model.analyse(part, keep, width)]
+                self.sentences,
+                [s for part in windows(self.sentences, WINDOW_WORDS) for s in model.analyse(part, keep, width)],
             )
             for keep in (False, True)
         )
