@@ -1,28 +1,38 @@
 """A whole transition model in memory: tagger and parser, from words to analysed sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from iparse_cli.batching import map_batches, plan_batches
 from iparse_cli.transition.config import Inventory
+from iparse_cli.transition.numbering import Numbered, Numbering
 from iparse_cli.transition.pseudo_projective import LIFT_MARK, decode_lifts
 from iparse_cli.transition.searchers import Derivation, LinearSearcher, NetworkSearcher
 from iparse_cli.transition.systems import HEAD, LABEL, word_values
 from iparse_cli.transition.tagger import UNTAGGED, Tagger
-from iparse_cli.transition.tokens import Tag, WordVectors, encode_words
+from iparse_cli.transition.tokens import Tag, Tokens, WordVectors, encode_words
 from iparse_cli.transition.trace import format_trace
 from iparse_cli.treebank.given_tags import given_tags
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.table import Analysis
+from iparse_cli.treebank.windows import windows
 
 WINDOW_WORDS = 12_000
 """How much to analyse at once: more saves work on repeated words, and costs memory."""
 
 _PADDED_STATE_WORDS = 150_000
+
+
+class _Parse(NamedTuple):
+    heads: list[int]
+    labels: list[str]
+    derivation: Derivation
 
 
 def label_masks(inventory: Inventory) -> NDArray:
@@ -40,52 +50,57 @@ class TransitionModel:
 
     def analyse(
         self,
-        sentences: Sequence[Sentence],
+        sentences: Iterable[Sentence],
         keep_tags: bool | None,
         width: int = 1,
         *,
         batch_size: int | None = None,
         trace: bool = False,
-    ) -> list[Sentence]:
-        """Fill in the tables of sentences that have words and tables."""
-        tokens = encode_words([sentence.words for sentence in sentences], self.vectors)
-        tags = self.tagger(tokens, _tags_to_keep(sentences, keep_tags))
-        tokens = tokens.with_tags(tags)
-        self.searcher.prepare(tokens)
+    ) -> Iterator[Sentence]:
+        """Fill in the sentences' tables. Empty sentences pass through."""
+        words: Numbering[str] = Numbering()
+        given: Numbering[Tag] = Numbering()
 
-        def parse(indices: list[int]) -> list[tuple[list[int], list[str], Derivation]]:
-            batch = tokens.select(np.array(indices))
-            derivations: list[Derivation] = [[] for _ in indices]
-            states = self.searcher.search(batch, width, derivations if trace else None)
-            heads = word_values(states, HEAD).tolist()
-            labels = list(map(self.inventory.labels.__getitem__, word_values(states, LABEL).tolist()))
-            spans = pairwise(accumulate(batch.lengths.tolist(), initial=0))
-            return [(heads[a:b], labels[a:b], moves) for (a, b), moves in zip(spans, derivations, strict=True)]
+        def noted(sentence: Sentence) -> Sentence:
+            # As each is read, while its strings are still in the processor's cache.
+            words.extend(sentence.words)
+            given.extend(given_tags(sentence, keep_tags) or [UNTAGGED] * len(sentence.words))
+            return sentence
 
-        plan = plan_batches(tokens.lengths.tolist(), _PADDED_STATE_WORDS // width, batch_size)
-        upos, xpos = zip(*tags, strict=True)
-        analysed, end = [], 0
-        for sentence, (heads, labels, moves) in zip(
-            sentences, map_batches(parse, range(len(sentences)), plan), strict=True
-        ):
+        for window in windows(map(noted, sentences), WINDOW_WORDS):
+            if lengths := [len(sentence.words) for sentence in window if sentence.words]:
+                tokens = encode_words(words.take(), lengths, self.vectors)
+                tags = self.tagger(tokens, given.take())
+                tokens = tokens.with_tags(tags)
+                self.searcher.prepare(tokens)
+                plan = plan_batches(lengths, _PADDED_STATE_WORDS // width, batch_size)
+                parses = map_batches(partial(self._parse, tokens, width, trace), range(len(lengths)), plan)
+                yield from self._analysed(window, tags, parses)
+            else:
+                yield from window
+
+    def _parse(self, tokens: Tokens, width: int, trace: bool, sentences: list[int]) -> list[_Parse]:
+        batch = tokens.select(np.array(sentences))
+        derivations: list[Derivation] = [[] for _ in sentences]
+        states = self.searcher.search(batch, width, derivations if trace else None)
+        heads = word_values(states, HEAD).tolist()
+        labels = np.array(self.inventory.labels, object)[word_values(states, LABEL)].tolist()
+        spans = pairwise(accumulate(batch.lengths.tolist(), initial=0))
+        return [_Parse(heads[a:b], labels[a:b], moves) for (a, b), moves in zip(spans, derivations, strict=True)]
+
+    def _analysed(self, window: list[Sentence], tags: Numbered[Tag], parses: list[_Parse]) -> Iterator[Sentence]:
+        upos, xpos = np.array(tags.types, object)[tags.ids].T.tolist()
+        remaining, end = iter(parses), 0
+        for sentence in window:
+            if not sentence.words or sentence.table is None:
+                yield sentence
+                continue
+            heads, labels, derivation = next(remaining)
             if LIFT_MARK in "".join(labels):
                 heads, labels = decode_lifts(heads, labels)
             start, end = end, end + len(heads)
-            assert sentence.table is not None
-            table = sentence.table.with_analysis(Analysis(upos[start:end], xpos[start:end], heads, labels))
-            parsed = Sentence(
-                sentence.words, sentence.source, sentence.line, sentence.text, sentence.offsets, table=table
-            )
-            if trace:
-                parsed.trace = format_trace(self.searcher.system, sentence.words, moves, self.inventory.labels)
-            analysed.append(parsed)
-        return analysed
-
-
-def _tags_to_keep(sentences: Sequence[Sentence], keep_tags: bool | None) -> list[Tag] | None:
-    given = [given_tags(sentence, keep_tags) for sentence in sentences]
-    if not any(given):
-        return None
-    return [
-        tag for tags, sentence in zip(given, sentences, strict=True) for tag in tags or [UNTAGGED] * len(sentence.words)
-    ]
+            parsed = Sentence(sentence.words, sentence.source, sentence.line, sentence.text, sentence.offsets)
+            parsed.table = sentence.table.with_analysis(Analysis(upos[start:end], xpos[start:end], heads, labels))
+            if derivation:
+                parsed.trace = format_trace(self.searcher.system, sentence.words, derivation, self.inventory.labels)
+            yield parsed

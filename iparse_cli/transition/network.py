@@ -78,6 +78,7 @@ class NetworkScorer:
         }
         size = sum(len(embedded[kind]) * weights[f"{kind}_inputs"].shape[1] for kind in embedded) // hidden
         if size > len(self._terms):
+            del self._terms  # Or both would be in memory at once.
             self._terms = np.empty((size + size // 4, hidden), np.float32)
         self._bias = weights["hidden_bias"].copy()
         firsts: list[int] = []
@@ -108,12 +109,19 @@ class NetworkScorer:
 @njit(cache=True)
 def _sum_terms(inputs: NDArray, firsts: NDArray, strides: NDArray, terms: NDArray, bias: NDArray) -> NDArray:
     hidden = np.empty((len(inputs), len(bias)), np.float32)
+    chosen = np.zeros(len(firsts) + 4, np.uint64)
     for row in range(len(inputs)):
+        count = 0
+        for place in range(len(firsts)):
+            chosen[count] = firsts[place] + inputs[row, place] * strides[place]
+            count += inputs[row, place] != ABSENT_ROW
+        for at in range(count, count + 4):
+            chosen[at] = ABSENT_ROW  # A term of zeros.
         for unit in range(len(bias)):
             hidden[row, unit] = bias[unit]
-        for place in range(len(firsts)):
-            if inputs[row, place] != ABSENT_ROW:
-                term = firsts[place] + inputs[row, place] * strides[place]
-                for unit in range(len(bias)):
-                    hidden[row, unit] += terms[term, unit]
+        # Four at a time, so that their waits for memory overlap.
+        for at in range(0, count, 4):
+            a, b, c, d = chosen[at], chosen[at + 1], chosen[at + 2], chosen[at + 3]
+            for unit in range(len(bias)):
+                hidden[row, unit] += (terms[a, unit] + terms[b, unit]) + (terms[c, unit] + terms[d, unit])
     return hidden

@@ -8,11 +8,10 @@ from iparse_cli.errors import ErrorHandler, UsageError, stop
 from iparse_cli.storage.model_folder import ModelFolder
 from iparse_cli.transition.config import MAX_BEAM
 from iparse_cli.transition.files import load_model
-from iparse_cli.transition.model import WINDOW_WORDS
 from iparse_cli.treebank.plain_text import Inputs, as_sentences
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.tabulate import with_tables
-from iparse_cli.treebank.windows import windows, within_limit
+from iparse_cli.treebank.windows import within_limit
 
 
 class TransitionParser:
@@ -45,14 +44,5 @@ class TransitionParser:
             raise UsageError(f"{self._name} is a greedy linear model; --beam needs a neural one")
         if not 1 <= width <= MAX_BEAM:
             raise UsageError(f"a beam holds 1 to {MAX_BEAM} derivations")
-        return self._parse(
-            with_tables(within_limit(as_sentences(sentences, on_error), on_error)), keep_tags, width, trace
-        )
-
-    def _parse(
-        self, sentences: Iterator[Sentence], keep_tags: bool | None, width: int, trace: bool
-    ) -> Iterator[Sentence]:
-        for window in windows(sentences, WINDOW_WORDS):
-            if worded := [sentence for sentence in window if sentence.words]:
-                parsed = iter(self._model.analyse(worded, keep_tags, width, batch_size=self._batch_size, trace=trace))
-            yield from (next(parsed) if sentence.words else sentence for sentence in window)
+        tabulated = with_tables(within_limit(as_sentences(sentences, on_error), on_error))
+        return self._model.analyse(tabulated, keep_tags, width, batch_size=self._batch_size, trace=trace)

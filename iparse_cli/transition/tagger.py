@@ -1,13 +1,13 @@
 """The part-of-speech tagger: one pass from left to right, choosing UPOS and XPOS together."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from iparse_cli.transition.greedy import Step, follow
 from iparse_cli.transition.linear import LinearScorer
+from iparse_cli.transition.numbering import Numbered
 from iparse_cli.transition.systems import DEPTH, LABEL, RIGHT, SIZES, TAGGING, word_values
 from iparse_cli.transition.tokens import RESERVED_ROWS, Tag, Tokens
 from iparse_cli.treebank.table import UNSET
@@ -21,29 +21,24 @@ class Tagger:
         self._tags = tags
         self._upos, self._xpos = np.array(tags).T
 
-    def __call__(self, tokens: Tokens, given: Sequence[Tag] | None = None) -> list[Tag]:
+    def __call__(self, tokens: Tokens, given: Numbered[Tag]) -> Numbered[Tag]:
         """A tag for each word. Whatever part of a word's tag is ``given`` is kept, and narrows the rest."""
-        if given is not None and UNSET not in chain.from_iterable(given):
-            return list(given)
-        kinds = {tag: kind for kind, tag in enumerate(dict.fromkeys(given or [UNTAGGED]))}
-        allowed = np.array([self._compatible(tag) for tag in kinds])
-        kind_of_row = np.zeros(len(tokens.values), np.int32)
-        if given is not None:
-            kind_of_row[RESERVED_ROWS:] = [kinds[tag] for tag in given]
+        if not any(UNSET in tag for tag in given.types):
+            return given
+        allowed = np.array([self._compatible(tag) for tag in given.types])
 
         def choose(step: Step) -> tuple[NDArray, NDArray]:
             # The stack holds the root and each word so far, so its depth numbers the next word.
-            step.options[:, RIGHT] = kind_of_row[tokens.starts[step.rows] + step.states[step.rows, SIZES, DEPTH]]
+            following = tokens.starts[step.rows] + step.states[step.rows, SIZES, DEPTH]
+            step.options[:, RIGHT] = given.ids[following - RESERVED_ROWS]
             return self.scorer.choose(step, tokens, allowed)
 
-        states = follow(TAGGING, tokens.lengths, choose)
-        tags = list(map(self._tags.__getitem__, word_values(states, LABEL).tolist()))
-        if given is None:
-            return tags
-        return [
-            (upos if upos != UNSET else tag[0], xpos if xpos != UNSET else tag[1])
-            for (upos, xpos), tag in zip(given, tags, strict=True)
-        ]
+        chosen = word_values(follow(TAGGING, tokens.lengths, choose), LABEL)
+        pairs, ids = np.unique(given.ids.astype(np.int64) * len(self._tags) + chosen, return_inverse=True)
+        kinds, tags = np.divmod(pairs, len(self._tags))
+        return Numbered(
+            [_filled(given.types[kind], self._tags[tag]) for kind, tag in zip(kinds, tags, strict=True)], ids
+        )
 
     def _compatible(self, given: Tag) -> NDArray:
         allowed = np.ones(len(self._tags), bool)
@@ -52,3 +47,7 @@ class Tagger:
             if value != UNSET and narrowed.any():
                 allowed = narrowed
         return allowed
+
+
+def _filled(given: Tag, chosen: Tag) -> Tag:
+    return chosen[0] if given[0] == UNSET else given[0], chosen[1] if given[1] == UNSET else given[1]

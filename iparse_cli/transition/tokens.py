@@ -2,17 +2,16 @@
 
 import re
 import struct
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain, count
-from typing import TypeVar
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.transition.numbering import Numbered, numbered
 from iparse_cli.treebank.escapes import plain_spelling
 
 SPELLINGS = ("word", "form", "shape", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4")
@@ -25,7 +24,6 @@ ABSENT_ROW, ROOT_ROW = range(2)
 RESERVED_ROWS = 2
 
 Tag = tuple[str, str]
-Key = TypeVar("Key", bound=Hashable)
 
 _DIGIT = re.compile(r"\d")
 _PAST_TWO_ALIKE = re.compile(r"(.)(?=\1\1)")
@@ -59,24 +57,25 @@ class Tokens:
     def select(self, sentences: NDArray) -> "Tokens":
         return replace(self, starts=self.starts[sentences], lengths=self.lengths[sentences])
 
-    def with_tags(self, tags: Iterable[Tag]) -> "Tokens":
-        types, ids = _types_and_ids(tags)
-        hashes = [(text_hash(upos), text_hash(xpos), text_hash(f"{upos} {xpos}")) for upos, xpos in types]
+    def with_tags(self, tags: Numbered[Tag]) -> "Tokens":
+        hashes = [(text_hash(upos), text_hash(xpos), text_hash(f"{upos} {xpos}")) for upos, xpos in tags.types]
         tag_types = _under_reserved_rows(np.array(hashes, np.uint32))
-        values = self.values.copy()
-        values[:, len(WORD_ATTRIBUTES) + 1 : -1], values[:, -1] = tag_types[ids], ids
+        values = np.hstack([self.values[:, : len(WORD_ATTRIBUTES) + 1], _by_token(tag_types, tags.ids)])
         return replace(self, values=values, tag_types=tag_types)
 
 
-def encode_words(sentences: Sequence[Sequence[str]], vectors: WordVectors) -> Tokens:
-    types, ids = _types_and_ids(chain.from_iterable(sentences))
-    spellings = np.frombuffer(b"".join(map(_spelling_hashes, types)), np.uint32).reshape(len(types), -1)
+def encode_words(words: Numbered[str], lengths: Sequence[int], vectors: WordVectors) -> Tokens:
+    """Sentences of these lengths, with no tags yet."""
+    spellings = np.frombuffer(b"".join(map(_spelling_hashes, words.types)), np.uint32).reshape(len(words.types), -1)
     word_types = _under_reserved_rows(spellings)
     word_types = np.hstack([word_types, vectors.classes[find_rows(vectors.keys, word_types[:, 0])]])
-    values = np.zeros((len(ids), len(COLUMNS)), np.int32)
-    values[:, : len(WORD_ATTRIBUTES)], values[:, len(WORD_ATTRIBUTES)] = word_types[ids], ids
-    lengths = np.array([len(words) for words in sentences])
-    return Tokens(values, word_types, np.zeros((0, len(TAG_ATTRIBUTES)), np.int32), sentence_starts(lengths), lengths)
+    values = np.pad(_by_token(word_types, words.ids), ((0, 0), (0, len(TAG_ATTRIBUTES) + 1)))
+    no_tags, sizes = np.zeros((0, len(TAG_ATTRIBUTES)), np.int32), np.array(lengths)
+    return Tokens(values, word_types, no_tags, sentence_starts(sizes), sizes)
+
+
+def encode_sentences(sentences: Sequence[Sequence[str]], vectors: WordVectors) -> Tokens:
+    return encode_words(numbered(chain.from_iterable(sentences)), list(map(len, sentences)), vectors)
 
 
 def sentence_starts(lengths: NDArray) -> NDArray:
@@ -100,7 +99,7 @@ def word_key(word: str) -> str:
     return _DIGIT.sub("0", plain_spelling(word).lower())
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 16)
 def _spelling_hashes(word: str) -> bytes:
     key = word_key(word)
     form = plain_spelling(word)
@@ -114,10 +113,10 @@ def _shape_of(character: str) -> str:
     return "X" if character.isupper() else "x" if character.isalpha() else "0" if character.isdigit() else character
 
 
-def _types_and_ids(items: Iterable[Key]) -> tuple[list[Key], NDArray]:
-    numbers: dict[Key, int] = defaultdict(count(RESERVED_ROWS).__next__)
-    ids = np.fromiter(chain(range(RESERVED_ROWS), map(numbers.__getitem__, items)), np.int32)
-    return list(numbers), ids
+def _by_token(types: NDArray, ids: NDArray) -> NDArray:
+    """Each token's row of ``types``, and then that row's number."""
+    rows = np.concatenate([np.arange(RESERVED_ROWS), ids + RESERVED_ROWS], dtype=np.int32)
+    return np.column_stack([types[rows], rows])
 
 
 def _under_reserved_rows(hashes: NDArray) -> NDArray:

@@ -82,6 +82,6 @@ def split_at_spaces(text: str) -> Offsets:
     return [token.span() for token in _ASCII_CHUNK.finditer(text)]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _split_chunk(chunk: str) -> tuple[tuple[int, int], ...]:
     return tuple(token.span() for token in _TOKEN.finditer(chunk) if not _ONLY_INVISIBLE.fullmatch(token[0]))

@@ -6,6 +6,7 @@ import torch
 from iparse_cli.storage.recipes import read_recipe, typed
 from iparse_cli.transition.beam import Beam, from_actions, legal_actions
 from iparse_cli.transition.config import TransitionRecipe
+from iparse_cli.transition.numbering import numbered
 from iparse_cli.transition.systems import (
     ARC_EAGER,
     ARC_STANDARD,
@@ -14,7 +15,7 @@ from iparse_cli.transition.systems import (
     initial_states,
     legal_moves,
 )
-from iparse_cli.transition.tokens import WordVectors, encode_words, text_hash
+from iparse_cli.transition.tokens import WordVectors, encode_sentences, text_hash
 from iparse_cli.transition.training.guide import Guide
 from iparse_cli.transition.training.torch_network import TorchNetwork
 
@@ -27,7 +28,7 @@ VECTORS = WordVectors(
 
 def untrained(sentences, seed=0, **changes):
     torch.manual_seed(seed)
-    tokens = encode_words(sentences, VECTORS).with_tags((word.upper(), "_") for words in sentences for word in words)
+    tokens = encode_sentences(sentences, VECTORS).with_tags(numbered((w.upper(), "_") for s in sentences for w in s))
     config = msgspec.structs.replace(CONFIG, **changes)
     network = TorchNetwork(config, 2, VECTORS, tokens).eval()
     torch.nn.init.normal_(network.output, std=0.1)

@@ -6,7 +6,8 @@ from toy import NOUNS, settings
 from iparse_cli.storage.model_folder import open_model
 from iparse_cli.transition.files import load_model
 from iparse_cli.transition.network import type_rows
-from iparse_cli.transition.tokens import COLUMNS, encode_words
+from iparse_cli.transition.numbering import numbered
+from iparse_cli.transition.tokens import COLUMNS, encode_sentences
 from iparse_cli.transition.training import neural_parser
 
 SMALL = settings(tagger__bits=14, tagger__epochs=3, tagger__folds=2)
@@ -15,6 +16,7 @@ RECIPES = {
     "malt": settings(linear__bits=16, linear__epochs=3),
     "malt-classic": settings(linear__bits=16, linear__epochs=3),
     "chen-manning": NEURAL,
+    "chen-manning-classic": NEURAL,
     "syntaxnet": [*NEURAL, *settings(beam__epochs=2)],
 }
 
@@ -64,7 +66,7 @@ def test_pretrained_vectors_reach_words_that_the_treebank_lacks(train, tmp_path)
     train(tmp_path / "m", "chen-manning", *settings(vectors=tmp_path / "vectors.txt"))
     (tmp_path / "vectors.txt").unlink()
     model, recipe = load_model(open_model(str(tmp_path / "m")))
-    tokens = encode_words([["otter", "Zzz", "qqq", "unknown"]], model.vectors).with_tags([("X", "X")] * 4)
+    tokens = encode_sentences([["otter", "Zzz", "qqq", "unknown"]], model.vectors).with_tags(numbered([("X", "X")] * 4))
     rows = type_rows(recipe.network, model.searcher.keys, model.vectors, tokens)
     assert rows.vectors[2:].tolist() == [[1, 0], [1, 0], [0, 1], [0, 0]]
     otter, zzz, qqq, _ = tokens.values[2:, COLUMNS.index("class")]

@@ -12,7 +12,7 @@ from iparse_cli.transition.model import label_masks
 from iparse_cli.transition.oracles import gold_trees
 from iparse_cli.transition.pseudo_projective import LIFT_MARK, encode_lifts
 from iparse_cli.transition.systems import system_code
-from iparse_cli.transition.tokens import WordVectors, encode_words
+from iparse_cli.transition.tokens import WordVectors, encode_sentences
 from iparse_cli.treebank.dependencies import tree_fault
 from iparse_cli.treebank.sentence import MAX_WORDS, Sentence
 from iparse_cli.treebank.table import DEPREL, UPOS, XPOS
@@ -30,7 +30,7 @@ class Corpus:
         self.words = [sentence.words for sentence in sentences]
         self.tags = [list(zip(table.column(UPOS), table.column(XPOS), strict=True)) for table in tables]
         self.vectors = vectors
-        self.tokens = encode_words(self.words, vectors)
+        self.tokens = encode_sentences(self.words, vectors)
 
         trees = [(table.heads(), table.column(DEPREL)) for table in tables]
         projective = [encode_lifts(*tree) for tree in trees]

@@ -6,12 +6,11 @@ from datetime import timedelta
 from iparse_cli.scoring.attachment import AttachmentScore
 from iparse_cli.storage.training_run import log
 from iparse_cli.transition.config import Inventory
-from iparse_cli.transition.model import WINDOW_WORDS, TransitionModel
+from iparse_cli.transition.model import TransitionModel
 from iparse_cli.transition.searchers import LinearSearcher, NetworkSearcher
 from iparse_cli.transition.tagger import Tagger
 from iparse_cli.transition.tokens import WordVectors
 from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.windows import windows
 
 
 class DevCheck:
@@ -29,11 +28,7 @@ class DevCheck:
         """LAS, weighing the model's own tags and gold tags as its training does, and a line that gives both."""
         model = self.model(searcher)
         own, gold = (
-            AttachmentScore(
-                self.sentences,
-                [s for part in windows(self.sentences, WINDOW_WORDS) for s in model.analyse(part, keep, width)],
-            )
-            for keep in (False, True)
+            AttachmentScore(self.sentences, model.analyse(self.sentences, keep, width)) for keep in (False, True)
         )
         summary = f"UPOS {own.f1('upos'):.2f}, UAS {own.f1('uas'):.2f}, LAS {own.f1('las'):.2f}"
         las = self._own_share * own.f1("las") + (1 - self._own_share) * gold.f1("las")

@@ -5,9 +5,10 @@ from numpy.typing import NDArray
 
 from iparse_cli.storage.training_run import log
 from iparse_cli.transition.config import TaggerConfig
+from iparse_cli.transition.numbering import numbered
 from iparse_cli.transition.systems import TAGGING
-from iparse_cli.transition.tagger import Tagger
-from iparse_cli.transition.tokens import Tag, Tokens, encode_words
+from iparse_cli.transition.tagger import UNTAGGED, Tagger
+from iparse_cli.transition.tokens import Tag, Tokens, encode_sentences
 from iparse_cli.transition.training.corpus import Corpus, shuffled_batches
 from iparse_cli.transition.training.perceptron import BATCH_SENTENCES, Perceptron
 
@@ -32,7 +33,7 @@ class TaggedCorpus:
         if self._share:
             right = sum(ours[0] == theirs[0] for ours, theirs in zip(jackknifed, gold, strict=True))
             log.info(f"jackknifed tags in {config.folds} folds: UPOS {100 * right / len(gold):.2f}")
-        self.tokens = encode_words(corpus.words * 2, corpus.vectors).with_tags(gold + jackknifed)
+        self.tokens = encode_sentences(corpus.words * 2, corpus.vectors).with_tags(numbered(gold + jackknifed))
 
     def draw(self, sentences: NDArray, chance: np.random.Generator) -> Tokens:
         """These sentences, each with one or the other kind of tags."""
@@ -45,5 +46,7 @@ def _jackknife(corpus: Corpus, config: TaggerConfig, seed: int) -> list[Tag]:
     tags = []
     for fold in np.array_split(everything, min(config.folds, len(corpus))):
         tagger = train_tagger(corpus, np.setdiff1d(everything, fold), config, seed)
-        tags += tagger(corpus.tokens.select(fold))
+        tokens = encode_sentences([corpus.words[sentence] for sentence in fold], corpus.vectors)
+        types, ids = tagger(tokens, numbered([UNTAGGED] * tokens.lengths.sum()))
+        tags += [types[number] for number in ids]
     return tags
