@@ -16,7 +16,7 @@ from iparse_cli.treebank.tag_files import Header, placeholder_word
 from iparse_cli.treebank.windows import windows, within_limit
 
 # Enough to find sentences of like length, and few enough that output starts soon.
-_BATCHES_SORTED_TOGETHER = 16
+_BATCHES_SORTED_TOGETHER = 32
 
 
 class IncrementalParser:

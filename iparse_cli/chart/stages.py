@@ -17,7 +17,8 @@ from iparse_cli.treebank.tree import Tree
 
 
 def batch_tokens(device: torch.device) -> int:
-    return 1024 if device.type == "cpu" else 16384
+    # On a CPU, larger batches gain nothing and their buffers are handed back to the system each time.
+    return 512 if device.type == "cpu" else 8192
 
 
 @dataclass
