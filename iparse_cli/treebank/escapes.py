@@ -5,6 +5,7 @@ import re
 _ROUND_BRACKETS = {"(": "-LRB-", ")": "-RRB-"}
 _BRACKET_OR_SPACE = re.compile(r"[()\s]")
 _SPACE = re.compile(r"\s")
+_BANNED_IN_FORM = re.compile(r"^\s+|\s+$|\s{2,}|[\t-\r\x1c-\x1f\x85\u2028\u2029\ufffd]")
 _ESCAPE = re.compile(r"-LRB-|-RRB-|-U\+([0-9A-F]{4})-")
 _ESCAPED_HYPHEN = "-U+002D-"
 
@@ -30,6 +31,11 @@ def escape(word: str, *, brackets: bool = True) -> str:
     return special.sub(_escape_character, meant.replace("-", _ESCAPED_HYPHEN))
 
 
+def conllu_form(word: str) -> str:
+    """FORM allows no whitespace but a single inner space, and no replacement character."""
+    return word if word.isalnum() else _BANNED_IN_FORM.sub(lambda match: "".join(map(_code_point, match[0])), word)
+
+
 def unescape(word: str) -> str:
     return _ESCAPE.sub(_unescape_character, word) if "-" in word else word
 
@@ -40,11 +46,15 @@ def plain_spelling(word: str) -> str:
 
 
 def _escape_character(match: re.Match[str]) -> str:
-    return _ROUND_BRACKETS.get(match[0]) or f"-U+{ord(match[0]):04X}-"
+    return _ROUND_BRACKETS.get(match[0]) or _code_point(match[0])
+
+
+def _code_point(character: str) -> str:
+    return f"-U+{ord(character):04X}-"
 
 
 def _unescape_character(match: re.Match[str]) -> str:
     if match[1] is None:
         return _BRACKET_NAMES[match[0]]
     character = chr(int(match[1], 16))
-    return character if character.isspace() or character == "-" else match[0]
+    return character if character.isspace() or character in "-\ufffd" else match[0]

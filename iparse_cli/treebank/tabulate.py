@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from iparse_cli.treebank.escapes import escape
+from iparse_cli.treebank.escapes import conllu_form
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.table import MISC, UNSET, Row, Table
 
 # The second parts of English multiword tokens: do|n't, Ann|'s, can|not, gon|na.
 _CLITIC = re.compile(r"n['’]?t|['’](s|m|d|re|ve|ll)|not|na|ta", re.IGNORECASE)
-_UNSAFE_SPACE = re.compile(r"^\s+|\s+$|\s{2,}|[\t-\r\x1c-\x1f\x85\u2028\u2029]")
 _BLANK_COLUMNS = [UNSET] * 8
 
 
@@ -24,7 +23,7 @@ def with_tables(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 
 
 def _table(sentence: Sentence, sent_id: int) -> Table:
-    forms = [word if word.isalnum() else _form(word) for word in sentence.words]
+    forms = list(map(conllu_form, sentence.words))
     offsets = sentence.offsets
     rows: list[Row] = []
     first = 0
@@ -43,8 +42,3 @@ def _table(sentence: Sentence, sent_id: int) -> Table:
     table = Table([f"# sent_id = {sent_id}"], rows)
     table.comments.append(f"# text = {table.text()}")
     return table
-
-
-def _form(word: str) -> str:
-    """FORM may hold a single inner space. Other whitespace is escaped as it is in brackets."""
-    return _UNSAFE_SPACE.sub(lambda match: escape(match[0]), word)

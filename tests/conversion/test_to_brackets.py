@@ -9,7 +9,6 @@ import iparse_cli
 from iparse_cli.conversion.to_brackets.convert import to_brackets
 from iparse_cli.treebank.brackets import format_brackets
 from iparse_cli.treebank.conllu import format_conllu
-from iparse_cli.treebank.escapes import unescape
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.table import XPOS
 
@@ -50,15 +49,11 @@ def test_any_dependency_tree_gives_nested_brackets(heads, data):
     assert parse_brackets(format_brackets(tree)) == tree
 
 
-@given(
-    trees(
-        st.tuples(any_words.filter(lambda word: word.isprintable() and word == " ".join(word.split())), st.just("NN"))
-    )
-)
+@given(trees(st.tuples(any_words | st.sampled_from(["a\u2009", "a\ufffdb", "a  b", "a\tb"]), st.just("NN"))))
 def test_words_survive_a_round_trip(tree):
     (sentence,) = iparse_cli.convert([Sentence(tree.words, tree=tree)], "conllu")
     (back,) = iparse_cli.convert(read(format_conllu(sentence.table), "conllu"), "ptb")
-    assert read(format_brackets(back.tree))[0].words == [unescape(word) for word in tree.words]
+    assert read(format_brackets(back.tree))[0].words == tree.words
 
 
 def test_crossing_arcs_keep_the_word_order(iparse, cases):

@@ -7,7 +7,7 @@ from iparse_cli.conversion.to_brackets.phrases import project_phrase
 from iparse_cli.conversion.to_brackets.projection import Projection
 from iparse_cli.conversion.to_brackets.traits import is_clause, is_filler, opening_wh_word
 from iparse_cli.conversion.to_brackets.words import Word, linked_words
-from iparse_cli.treebank.escapes import escape
+from iparse_cli.treebank.escapes import escape, unescape
 from iparse_cli.treebank.table import FORM, UNSET, UPOS, XPOS, Table
 from iparse_cli.treebank.tree import Phrase, Tree, in_bracket_order
 
@@ -29,7 +29,7 @@ def to_brackets(table: Table) -> Tree:
             own[-1:] = [Phrase(own[-1].label, 0, len(rows))]
         phrases += reversed(own)
     leaves = [escape(row[XPOS] if row[XPOS] != UNSET else row[UPOS]) or UNSET for row in rows]
-    return Tree(table.column(FORM), leaves, in_bracket_order(phrases))
+    return Tree(list(map(unescape, table.column(FORM))), leaves, in_bracket_order(phrases))
 
 
 def _phrases_of(word: Word) -> list[Phrase]:
