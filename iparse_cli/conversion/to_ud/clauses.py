@@ -4,7 +4,7 @@ from iparse_cli.conversion.nodes import Node
 from iparse_cli.conversion.penn import FINITE_VERBS, SENTENCES, VERBS, words
 from iparse_cli.conversion.to_ud import lexicon
 from iparse_cli.conversion.to_ud.heads import is_broken_off
-from iparse_cli.conversion.to_ud.roles import ADVERBIAL_FUNCTIONS, objects_of
+from iparse_cli.conversion.to_ud.verbs import ADVERBIAL_FUNCTIONS, objects_of
 
 _NOUNS_WITH_COMPLEMENTS = words("fact idea sense belief notion evidence hope possibility claim feeling view argument")
 _VERBS_OF_MEANS = words("used use created work worked working done built developed taken")

@@ -16,7 +16,7 @@ from iparse_cli.conversion.penn import (
 from iparse_cli.conversion.to_ud import lexicon
 from iparse_cli.conversion.to_ud.clauses import clause_in_nominal, clause_in_predicate
 from iparse_cli.conversion.to_ud.heads import is_possessor
-from iparse_cli.conversion.to_ud.roles import ADVERBIAL_FUNCTIONS, objects_of
+from iparse_cli.conversion.to_ud.verbs import ADVERBIAL_FUNCTIONS, objects_of
 
 _ANYWHERE = {
     **dict.fromkeys(PUNCTUATION, "punct"),

@@ -1,7 +1,9 @@
 """Training the neural parsers: local epochs and then, for a beam model, global ones."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -23,6 +25,14 @@ from iparse_cli.transition.training.torch_network import TorchNetwork
 _CLIP_NORM = 5.0
 
 
+class _Stage(NamedTuple):
+    name: str
+    epochs: int
+    rate: float
+    width: int
+    losses: Callable[[int, np.random.Generator], Iterator[tuple[Tensor, float]]]
+
+
 class NeuralTrainer:
     """Each epoch is seeded by its number and ends with a checkpoint."""
 
@@ -36,45 +46,43 @@ class NeuralTrainer:
         self._optimiser = torch.optim.AdamW(network.parameters(), weight_decay=config.weight_decay, fused=True)
 
     def train(self, dev: DevCheck) -> NetworkSearcher:
-        config, beam, network = self._config, self._recipe.beam, self._network
-        corpus = self._corpus
-        trees = (corpus.words, corpus.tags, corpus.inventory, corpus.gold.words.tobytes())
-        identity = checkpoint.run_identity(
-            self._recipe, trees, corpus.vectors.vectors.tobytes(), [s.table for s in dev.sentences]
+        corpus, network = self._corpus, self._network
+        data = (
+            corpus.words,
+            corpus.tags,
+            corpus.inventory,
+            corpus.gold.words.tobytes(),
+            corpus.vectors.vectors.tobytes(),
         )
-        first_epoch, best_las, best = self._restore(identity)
-        log.info(f"training on {network.output.device} from epoch {first_epoch + 1}")
-        for epoch in range(first_epoch, config.epochs + (beam.epochs if beam else 0)):
+        identity = checkpoint.run_identity(self._recipe, data, [sentence.table for sentence in dev.sentences])
+        done, best_las, best = self._restore(identity)
+        log.info(f"training on {network.output.device} from epoch {done + 1}")
+        schedule = [(stage, number) for stage in self._stages() for number in range(stage.epochs)]
+        for epoch, (stage, number) in enumerate(schedule[done:], done):
+            if number == 0:
+                best_las = -1.0
+                self._optimiser.state.clear()
             chance = np.random.default_rng([self._recipe.seed, epoch])
             torch.manual_seed(chance.integers(2**62))
-            if beam and epoch >= config.epochs:
-                stage, number, epochs, rate, width = (
-                    "global epoch",
-                    epoch - config.epochs,
-                    beam.epochs,
-                    beam.rate,
-                    beam.width,
-                )
-                losses = global_losses(network, config, beam, self._corpus, self._tagged, chance)
-                if number == 0:
-                    best_las = -1.0
-                    self._optimiser.state.clear()
-            else:
-                stage, number, epochs, rate, width = "epoch", epoch, config.epochs, config.rate, 1
-                losses = local_losses(network, self._recipe, config, self._corpus, self._tagged, epoch, chance)
-            loss = self._descend(losses, rate, number, epochs)
-            las, summary = dev.scores(self._searcher(), width)
-            dev.report(stage, number, epochs, loss, self._corpus.tokens.lengths.sum(), summary)
+            loss = self._descend(stage.losses(number, chance), stage.rate, number, stage.epochs)
+            las, summary = dev.scores(self._searcher(), stage.width)
+            dev.report(stage.name, number, stage.epochs, loss, corpus.tokens.lengths.sum(), summary)
             if las >= best_las:
                 best_las, best = las, {name: tensor.clone() for name, tensor in network.state_dict().items()}
-            groups = {
-                "model": network.state_dict(),
-                "best": best,
-                "optimiser": checkpoint.optimiser_tensors(self._optimiser),
-            }
+            optimiser = checkpoint.optimiser_tensors(self._optimiser)
+            groups = {"model": network.state_dict(), "best": best, "optimiser": optimiser}
             checkpoint.save_checkpoint(self._run.checkpoint, identity, {"epochs": epoch + 1, "best": best_las}, groups)
         network.load_state_dict(best)
         return self._searcher()
+
+    def _stages(self) -> Iterator[_Stage]:
+        network, config, data = self._network, self._config, (self._corpus, self._tagged)
+        yield _Stage(
+            "epoch", config.epochs, config.rate, 1, partial(local_losses, network, self._recipe, config, *data)
+        )
+        if beam := self._recipe.beam:
+            losses = partial(global_losses, network, config, beam, *data)
+            yield _Stage("global epoch", beam.epochs, beam.rate, beam.width, lambda _, chance: losses(chance))
 
     def _descend(self, losses: Iterator[tuple[Tensor, float]], peak_rate: float, epoch: int, epochs: int) -> float:
         """One epoch of updates. The rate rises briefly, then falls to nothing by the stage's end."""
