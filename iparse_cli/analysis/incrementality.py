@@ -12,13 +12,13 @@ from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.scoring.counts import percentage
 from iparse_cli.tables import Cell, format_table
 from iparse_cli.transition.greedy import Step, follow, gold_policy
-from iparse_cli.transition.model import WINDOW_WORDS
 from iparse_cli.transition.oracles import Gold, gold_trees
 from iparse_cli.transition.systems import ARC_EAGER, ARC_STANDARD, HEADLESS, SIZES
 from iparse_cli.treebank.dependencies import lifted, tree_fault
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.windows import windows
 
+_WINDOW_WORDS = 10_000
 _SYSTEMS = {"arc-eager": ARC_EAGER, "arc-standard": ARC_STANDARD}
 
 
@@ -57,7 +57,7 @@ class ComponentTable:
 def count_components(sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -> ComponentTable:
     """Over every configuration from which each system's oracle makes a move. The root is not counted."""
     table = ComponentTable()
-    for window in windows(sentences, WINDOW_WORDS):
+    for window in windows(sentences, _WINDOW_WORDS):
         trees = []
         for sentence in window:
             if sentence.words and (fault := tree_fault(sentence)):

@@ -1,5 +1,6 @@
 """``iparse eval``."""
 
+import gc
 import json
 
 import click
@@ -49,6 +50,9 @@ def command(
         raise click.UsageError("only one file can be standard input")
     if params and (as_json or details or no_punctuation or pred2):
         raise click.UsageError("--params writes EVALB's own report, so it takes no PRED2 or other scoring options")
+    # Scoring keeps both files in memory and makes no cycles, so collecting would only cost time.
+    gc.disable()
+    click.get_current_context().call_on_close(gc.enable)
     with error_handler(skip_errors) as on_error, open_output(output) as stream:
         golds = gold_sentences(gold, encoding, on_error)
         if params:

@@ -1,5 +1,6 @@
 """The ``iparse`` command: finds the subcommand, and turns errors into messages and exit statuses."""
 
+import atexit
 import gc
 import logging
 import sys
@@ -22,8 +23,9 @@ class _Subcommands(click.Group):
         return import_module(f"iparse_cli.commands.{cmd_name}").command if cmd_name in SUBCOMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Sentences are many small lists, which the default threshold would scan over and over.
-        gc.set_threshold(200_000)
+        # Sentences are many small lists, which the collector would scan over and over, and again at exit.
+        gc.set_threshold(200_000, 100, 100)
+        atexit.register(gc.freeze)
         messages = logging.StreamHandler(sys.stderr)
         logging.getLogger("iparse").addHandler(messages)
         try:

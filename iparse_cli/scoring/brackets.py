@@ -3,36 +3,40 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise, zip_longest
+from itertools import accumulate, pairwise, zip_longest
+from operator import eq
 from typing import NamedTuple
 
 from iparse_cli.scoring.counts import Counts, percentage
 from iparse_cli.scoring.details import NOTHING, Details, Difference, SentenceResult
-from iparse_cli.scoring.pairing import pair_sentences, shared_positions
+from iparse_cli.scoring.pairing import character_starts, pair_sentences
 from iparse_cli.treebank.normalise import normalise, unwrap_unusual_roots
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.tree import Tree
 from iparse_cli.version import VERSION
 
 PUNCTUATION_POS = frozenset({",", ":", "``", "''", "."})
-_SAME_LABEL = {"PRT": "ADVP"}
 _WORDS_SHOWN = 6
 
 Bracket = tuple[str, int, int]
 
 
 class _Comparison(NamedTuple):
-    """One sentence's brackets as multisets, on a scale where gold word ``i`` starts at ``starts[i]``."""
+    """One sentence's brackets (which may repeat), on a scale where gold word ``i`` starts at ``starts[i]``."""
 
     starts: list[int]
-    gold: Counter[Bracket]
-    predicted: Counter[Bracket]
+    gold: list[Bracket]
+    predicted: list[Bracket]
     right_pos: int = 0
     by_characters: bool = False
 
     def counts(self) -> Counts:
-        matched = self.gold if self.gold.items() == self.predicted.items() else self.gold & self.predicted
-        return Counts(matched.total(), self.gold.total(), self.predicted.total())
+        distinct = set(self.gold)
+        if len(distinct) == len(self.gold):
+            matched = len(distinct.intersection(self.predicted))
+        else:
+            matched = (Counter(self.gold) & Counter(self.predicted)).total()
+        return Counts(matched, len(self.gold), len(self.predicted))
 
 
 class BracketScore:
@@ -77,7 +81,7 @@ class BracketScore:
         details = Details()
         for gold, predicted in self._pairs:
             comparison = _compare(gold, predicted)
-            theirs, ours = comparison.gold, comparison.predicted
+            theirs, ours = Counter(comparison.gold), Counter(comparison.predicted)
             for tally, brackets in (
                 (details.gold, theirs),
                 (details.predicted, ours),
@@ -96,21 +100,23 @@ class BracketScore:
 
 def _compare(gold: Sentence, predicted: Sentence) -> _Comparison:
     gold_tree = _normalised(gold)
-    positions = shared_positions(gold, predicted if predicted.words else gold)
-    # The same positions with gold's punctuation squeezed out, so that no bracket depends on it.
-    squeezed = [0]
-    for pos, (start, end) in zip(gold_tree.pos, pairwise(positions.gold), strict=True):
-        at = squeezed[-1]
-        squeezed += [at] * (end - start) if pos in PUNCTUATION_POS else range(at + 1, at + 1 + end - start)
-    starts = [squeezed[at] for at in positions.gold]
-    if not predicted.words:
-        return _Comparison(starts, _brackets(gold_tree, starts), Counter())
+    tree = _normalised(predicted) if predicted.words else Tree([], [], [])
+    counted = [pos not in PUNCTUATION_POS for pos in gold_tree.pos]
+    characters = character_starts(gold, predicted) if predicted.words else None
+    # Positions skip gold's punctuation, so that no bracket depends on it.
+    if characters is None:
+        starts = [0, *accumulate(counted)]
+        right_pos = sum(map(eq, gold_tree.pos, tree.pos))
+        return _Comparison(starts, _brackets(gold_tree, starts), _brackets(tree, starts), right_pos)
 
-    tree = _normalised(predicted)
-    brackets = _brackets(tree, [squeezed[at] for at in positions.predicted])
-    gold_leaves = set(zip(pairwise(positions.gold), gold_tree.pos, strict=True))
-    right_pos = len(gold_leaves.intersection(zip(pairwise(positions.predicted), tree.pos, strict=True)))
-    return _Comparison(starts, _brackets(gold_tree, starts), brackets, right_pos, positions.by_characters)
+    gold_spans, spans = (list(pairwise(side)) for side in characters)
+    squeezed = [
+        0,
+        *accumulate(is_counted for is_counted, span in zip(counted, gold_spans, strict=True) for _ in range(*span)),
+    ]
+    starts, predicted_starts = ([squeezed[at] for at in side] for side in characters)
+    right_pos = len(set(zip(gold_spans, gold_tree.pos, strict=True)) & set(zip(spans, tree.pos, strict=True)))
+    return _Comparison(starts, _brackets(gold_tree, starts), _brackets(tree, predicted_starts), right_pos, True)
 
 
 def _normalised(sentence: Sentence) -> Tree:
@@ -119,14 +125,12 @@ def _normalised(sentence: Sentence) -> Tree:
     return normalise(sentence.tree)
 
 
-def _brackets(tree: Tree, position: list[int]) -> Counter[Bracket]:
-    return Counter(
-        [
-            (_SAME_LABEL.get(label, label), position[start], position[end])
-            for label, start, end in tree.phrases
-            if position[start] < position[end]
-        ]
-    )
+def _brackets(tree: Tree, position: list[int]) -> list[Bracket]:
+    return [
+        ("ADVP" if label == "PRT" else label, first, last)
+        for label, start, end in tree.phrases
+        if (first := position[start]) < (last := position[end])
+    ]
 
 
 def _disagreements(missed: Counter[Bracket], extra: Counter[Bracket]) -> list[tuple[tuple[int, int], tuple[str, str]]]:

@@ -3,19 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, zip_longest
-from typing import NamedTuple
 
 from iparse_cli.errors import DataError
 from iparse_cli.treebank.escapes import plain_spelling
 from iparse_cli.treebank.sentence import Sentence
-
-
-class Positions(NamedTuple):
-    """Where each word of either sentence starts, and where the last one ends, on a scale that both share."""
-
-    gold: list[int] | range
-    predicted: list[int] | range
-    by_characters: bool
 
 
 def pair_sentences(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
@@ -32,16 +23,14 @@ def pair_sentences(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> I
     return (pair for pair in pairs if pair[0].words)
 
 
-def shared_positions(gold: Sentence, predicted: Sentence) -> Positions:
-    """Word indices if the tokens are the same, and character counts if only the text is."""
-    if gold.words != predicted.words:
-        gold_words, predicted_words = _spellings(gold), _spellings(predicted)
-        if "".join(gold_words) != "".join(predicted_words):
-            raise _text_error(gold, predicted)
-        if gold_words != predicted_words:
-            return Positions(_starts(gold_words), _starts(predicted_words), by_characters=True)
-    indices = range(len(gold.words) + 1)
-    return Positions(indices, indices, by_characters=False)
+def character_starts(gold: Sentence, predicted: Sentence) -> tuple[list[int], list[int]] | None:
+    """If only the text is the same, and not the tokens: where each side's words start, and its last one ends."""
+    if gold.words == predicted.words:
+        return None
+    gold_words, predicted_words = _spellings(gold), _spellings(predicted)
+    if "".join(gold_words) != "".join(predicted_words):
+        raise _text_error(gold, predicted)
+    return None if gold_words == predicted_words else (_starts(gold_words), _starts(predicted_words))
 
 
 def _spellings(sentence: Sentence) -> list[str]:

@@ -23,9 +23,6 @@ from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.table import Analysis
 from iparse_cli.treebank.windows import windows
 
-WINDOW_WORDS = 12_000
-"""How much to analyse at once: more saves work on repeated words, and costs memory."""
-
 _PADDED_STATE_WORDS = 150_000
 
 
@@ -67,7 +64,7 @@ class TransitionModel:
             given.extend(given_tags(sentence, keep_tags) or [UNTAGGED] * len(sentence.words))
             return sentence
 
-        for window in windows(map(noted, sentences), WINDOW_WORDS):
+        for window in windows(map(noted, sentences), self.searcher.window_words):
             if lengths := [len(sentence.words) for sentence in window if sentence.words]:
                 tokens = encode_words(words.take(), lengths, self.vectors)
                 tags = self.tagger(tokens, given.take())

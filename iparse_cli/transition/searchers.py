@@ -22,6 +22,7 @@ class LinearSearcher:
     scorer: LinearScorer
     system: int
     allowed: NDArray
+    window_words = 12_000
 
     def prepare(self, tokens: Tokens) -> None:
         """A linear scorer has nothing to compute ahead."""
@@ -50,6 +51,8 @@ class NetworkSearcher:
 
     def __post_init__(self) -> None:
         self._scorer = NetworkScorer(self.config, self.weights)
+        # More words at once share more precomputed terms, but those are most of the memory used.
+        self.window_words = 1_700_000 // max(self.config.hidden, 128)
 
     def check_shapes(self) -> None:
         """Compiled loops check no index, so weights from a file must fit before they run."""

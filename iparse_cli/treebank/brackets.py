@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from functools import lru_cache
+from itertools import pairwise
+from operator import length_hint
 
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.treebank.escapes import escape, unescape
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.sources import MAX_LINE_CHARACTERS, Block, Lines, Source
-from iparse_cli.treebank.tree import Phrase, Tree
+from iparse_cli.treebank.tree import Phrase, Tree, shared_phrase
 
 COMMENT_MARKS = ("#", "%", ";", "*x*", "//")
 MAX_TREE_CHARACTERS = 2_000_000
 
 _WRAPPERS = frozenset({"", "TOP", "ROOT", "VROOT", "S1"})
 # re.ASCII: CRAFT has hair spaces inside words.
-_TOKEN = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|(\()\s*([^\s()]*)|(\))|([^\s()]+)", re.ASCII)
+_PIECE = re.compile(r"\s*([^\s)]*)\s*(?:([^\s)]+)\s*\))?([\s)]*)([^\s)]*)", re.ASCII)
 _OPENS_WRAPPER = re.compile(rf"\(\s*({'|'.join(sorted(_WRAPPERS))})\s*(\(|$)")
 _DEEPEST_INDENT = 60
 _UNFINISHED = Phrase("", 0, 0)
@@ -102,40 +104,54 @@ def _parse_block(block: Block) -> list[Sentence]:
         return [Sentence([], text=text)]
     if len(text) > MAX_TREE_CHARACTERS:
         raise DataError(f"this tree has over {MAX_TREE_CHARACTERS:,} characters, or is never closed")
-    if (surplus := text.count("(") - text.count(")")) > 0:
+    before, *pieces = text.split("(")
+    if (surplus := len(pieces) - text.count(")")) > 0:
         raise DataError(f"the tree that starts here is never closed: it lacks {surplus} ')'")
 
-    def fault(cause: str, token_index: int) -> DataError:
-        token = next(islice(_TOKEN.finditer(text), token_index, None))
-        return DataError(cause, line=block.line + text.count("\n", 0, token.start()))
+    remaining = iter(pieces)
 
+    def fault(cause: str) -> DataError:
+        done = "(".join([before, *pieces[: len(pieces) - length_hint(remaining)]])
+        return DataError(cause, line=block.line + done.rstrip().count("\n"))
+
+    if before.strip():
+        raise fault(f"{before.split()[0][:40]!r} stands outside any tree; expected '('")
     sentences = []
     words: list[str] = []
     tags: list[str] = []
     phrases: list[Phrase] = []
     unclosed: list[tuple[int, str, int]] = []
-    for index, (pos, word, opening, label, closing, stray) in enumerate(_TOKEN.findall(text)):
+    end = 0
+    for label, word, closings, stray in map(_parse_piece, remaining):
         if word:
-            words.append(unescape(word))
-            tags.append(pos)
-        elif opening:
-            unclosed.append((len(phrases), label, len(words)))
-            phrases.append(_UNFINISHED)
-        elif closing and unclosed:
-            slot, label, start = unclosed.pop()
-            if start == len(words) and (label or words):
-                raise fault(f"the bracket {label!r} holds no word", index)
-            phrases[slot] = Phrase(label, start, len(words))
-        elif closing:
-            raise fault("this ')' closes nothing", index)
-        elif unclosed:
-            raise fault(f"the word {stray[:40]!r} has no (POS word) bracket of its own", index)
+            words.append(word)
+            tags.append(label)
+            end += 1
         else:
-            raise fault(f"{stray[:40]!r} stands outside any tree; expected '('", index)
+            unclosed.append((len(phrases), label, end))
+            phrases.append(_UNFINISHED)
+        while closings:
+            if not unclosed:
+                raise fault("this ')' closes nothing")
+            slot, label, start = unclosed.pop()
+            if start == end and (label or words):
+                raise fault(f"the bracket {label!r} holds no word")
+            phrases[slot] = shared_phrase(label, start, end)
+            closings -= 1
+        if stray:
+            raise fault(f"{stray[:40]!r} has no (POS word) bracket of its own")
         if not unclosed:
             sentences.append(_sentence(words, tags, phrases))
-            words, tags, phrases = [], [], []
+            words, tags, phrases, end = [], [], [], 0
     return sentences
+
+
+@lru_cache(maxsize=1 << 16)
+def _parse_piece(piece: str) -> tuple[str, str, int, str]:
+    """What follows one ``(``: a label, a leaf's word, how many phrases then close, and any stray text."""
+    match = _PIECE.match(piece)
+    assert match is not None  # Every part of the pattern is optional.
+    return match[1], unescape(match[2] or ""), match[3].count(")"), match[4]
 
 
 def _sentence(words: list[str], tags: list[str], phrases: list[Phrase]) -> Sentence:

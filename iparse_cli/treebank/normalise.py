@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 
 from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.tree import TOP, TRACE_POS, Phrase, Tree
+from iparse_cli.treebank.tree import TOP, TRACE_POS, Tree, shared_phrase
 
 Chain = tuple[str, ...]
 """The labels of all phrases over the same words, outermost first."""
@@ -18,14 +18,18 @@ _PENN_CATEGORIES = re.compile(r"S|SBARQ?|SINV|SQ|(WH)?(ADJ|ADV|N|P)P|VP|QP|UCP|F
 def normalise(tree: Tree, *, keep_traces: bool = False, keep_function_tags: bool = False) -> Tree:
     """The tree under ``TOP``, without traces, the phrases they leave empty, function tags or indices."""
     words, pos, phrases = tree.words, tree.pos, tree.phrases
-    position: range | list[int] = range(len(words) + 1)
-    if not keep_traces and TRACE_POS in pos:
-        position = [0, *accumulate(tag != TRACE_POS for tag in pos)]
-        words, pos = tree.spoken_words(), [tag for tag in pos if tag != TRACE_POS]
+    has_traces = not keep_traces and TRACE_POS in pos
+    if not has_traces and all(map(_is_bare_category, {phrase[0] for phrase in phrases})):
+        return Tree(words, pos, phrases, TOP)
+    position: Sequence[int] = range(len(words) + 1)
+    if has_traces:
+        is_word = [tag != TRACE_POS for tag in pos]
+        position = [0, *accumulate(is_word)]
+        words, pos = list(compress(words, is_word)), list(compress(pos, is_word))
     phrases = [
-        Phrase(label if keep_function_tags else category(label), position[start], position[end])
+        shared_phrase(label if keep_function_tags else category(label), first, last)
         for label, start, end in phrases
-        if label and position[start] < position[end]
+        if (first := position[start]) < (last := position[end]) and label
     ]
     return Tree(words, pos, phrases, TOP)
 
@@ -34,6 +38,11 @@ def normalise(tree: Tree, *, keep_traces: bool = False, keep_function_tags: bool
 def category(label: str) -> str:
     """``NP`` for ``NP-SBJ-1`` or ``NP=2``."""
     return label if label.startswith("-") else _FUNCTION_TAGS.sub("", label)
+
+
+@lru_cache(maxsize=4096)
+def _is_bare_category(label: str) -> bool:
+    return bool(label) and category(label) == label
 
 
 def unary_chains(tree: Tree) -> dict[tuple[int, int], Chain]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 TOP = "TOP"
@@ -14,6 +16,10 @@ class Phrase(NamedTuple):
     label: str
     start: int
     end: int
+
+
+shared_phrase = lru_cache(maxsize=1 << 16)(Phrase)
+"""The same few phrases recur throughout a treebank, and sharing them is quicker than making them."""
 
 
 @dataclass(slots=True)
@@ -36,7 +42,7 @@ class Tree:
         """The words of the sentence itself: every leaf but the traces."""
         if TRACE_POS not in self.pos:
             return self.words
-        return [word for word, pos in zip(self.words, self.pos, strict=True) if pos != TRACE_POS]
+        return list(compress(self.words, [pos != TRACE_POS for pos in self.pos]))
 
 
 def in_bracket_order(phrases: Iterable[Phrase]) -> list[Phrase]:
