@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from operator import length_hint
 
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.treebank.escapes import escape, unescape
+from iparse_cli.treebank.memo import Memo
 from iparse_cli.treebank.sentence import Sentence
 from iparse_cli.treebank.sources import MAX_LINE_CHARACTERS, Block, Lines, Source
-from iparse_cli.treebank.tree import Phrase, Tree, shared_phrase
+from iparse_cli.treebank.tree import SHARED_PHRASES, Phrase, Tree
 
 COMMENT_MARKS = ("#", "%", ";", "*x*", "//")
 MAX_TREE_CHARACTERS = 2_000_000
@@ -122,7 +122,7 @@ def _parse_block(block: Block) -> list[Sentence]:
     phrases: list[Phrase] = []
     unclosed: list[tuple[int, str, int]] = []
     end = 0
-    for label, word, closings, stray in map(_parse_piece, remaining):
+    for label, word, closings, stray in map(_PARSED_PIECES.__getitem__, remaining):
         if word:
             words.append(word)
             tags.append(label)
@@ -130,13 +130,15 @@ def _parse_block(block: Block) -> list[Sentence]:
         else:
             unclosed.append((len(phrases), label, end))
             phrases.append(_UNFINISHED)
+            if not closings and not stray:
+                continue
         while closings:
             if not unclosed:
                 raise fault("this ')' closes nothing")
             slot, label, start = unclosed.pop()
             if start == end and (label or words):
                 raise fault(f"the bracket {label!r} holds no word")
-            phrases[slot] = shared_phrase(label, start, end)
+            phrases[slot] = SHARED_PHRASES[label, start, end]
             closings -= 1
         if stray:
             raise fault(f"{stray[:40]!r} has no (POS word) bracket of its own")
@@ -146,12 +148,14 @@ def _parse_block(block: Block) -> list[Sentence]:
     return sentences
 
 
-@lru_cache(maxsize=1 << 16)
 def _parse_piece(piece: str) -> tuple[str, str, int, str]:
     """What follows one ``(``: a label, a leaf's word, how many phrases then close, and any stray text."""
     match = _PIECE.match(piece)
     assert match is not None  # Every part of the pattern is optional.
     return match[1], unescape(match[2] or ""), match[3].count(")"), match[4]
+
+
+_PARSED_PIECES = Memo(_parse_piece)
 
 
 def _sentence(words: list[str], tags: list[str], phrases: list[Phrase]) -> Sentence:

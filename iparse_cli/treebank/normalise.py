@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import accumulate, chain, compress
 
+from iparse_cli.treebank.memo import Memo
 from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.tree import TOP, TRACE_POS, Tree, shared_phrase
+from iparse_cli.treebank.tree import SHARED_PHRASES, TOP, TRACE_POS, Phrase, Tree
 
 Chain = tuple[str, ...]
 """The labels of all phrases over the same words, outermost first."""
@@ -18,31 +18,27 @@ _PENN_CATEGORIES = re.compile(r"S|SBARQ?|SINV|SQ|(WH)?(ADJ|ADV|N|P)P|VP|QP|UCP|F
 def normalise(tree: Tree, *, keep_traces: bool = False, keep_function_tags: bool = False) -> Tree:
     """The tree under ``TOP``, without traces, the phrases they leave empty, function tags or indices."""
     words, pos, phrases = tree.words, tree.pos, tree.phrases
-    has_traces = not keep_traces and TRACE_POS in pos
-    if not has_traces and all(map(_is_bare_category, {phrase[0] for phrase in phrases})):
-        return Tree(words, pos, phrases, TOP)
-    position: Sequence[int] = range(len(words) + 1)
-    if has_traces:
-        is_word = [tag != TRACE_POS for tag in pos]
-        position = [0, *accumulate(is_word)]
-        words, pos = list(compress(words, is_word)), list(compress(pos, is_word))
+    if keep_traces or TRACE_POS not in pos:
+        if not keep_function_tags:
+            phrases = list(map(_WITHOUT_FUNCTION_TAGS.__getitem__, phrases))
+        return Tree(words, pos, [phrase for phrase in phrases if phrase[0]], TOP)
+    is_word = [tag != TRACE_POS for tag in pos]
+    position = [0, *accumulate(is_word)]
     phrases = [
-        shared_phrase(label if keep_function_tags else category(label), first, last)
+        SHARED_PHRASES[label if keep_function_tags else _CATEGORIES[label], first, last]
         for label, start, end in phrases
         if (first := position[start]) < (last := position[end]) and label
     ]
-    return Tree(words, pos, phrases, TOP)
+    return Tree(list(compress(words, is_word)), list(compress(pos, is_word)), phrases, TOP)
 
 
-@lru_cache(maxsize=4096)
 def category(label: str) -> str:
     """``NP`` for ``NP-SBJ-1`` or ``NP=2``."""
     return label if label.startswith("-") else _FUNCTION_TAGS.sub("", label)
 
 
-@lru_cache(maxsize=4096)
-def _is_bare_category(label: str) -> bool:
-    return bool(label) and category(label) == label
+_CATEGORIES = Memo(category)
+_WITHOUT_FUNCTION_TAGS: Memo[Phrase, Phrase] = Memo(lambda phrase: phrase._replace(label=_CATEGORIES[phrase.label]))
 
 
 def unary_chains(tree: Tree) -> dict[tuple[int, int], Chain]:

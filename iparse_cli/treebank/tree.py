@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
+
+from iparse_cli.treebank.memo import Memo
 
 TOP = "TOP"
 TRACE_POS = "-NONE-"
@@ -18,7 +19,7 @@ class Phrase(NamedTuple):
     end: int
 
 
-shared_phrase = lru_cache(maxsize=1 << 16)(Phrase)
+SHARED_PHRASES: Memo[tuple[str, int, int], Phrase] = Memo(Phrase._make)
 """The same few phrases recur throughout a treebank, and sharing them is quicker than making them."""
 
 
