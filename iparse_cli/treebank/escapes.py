@@ -24,7 +24,7 @@ def escape(word: str, *, brackets: bool = True) -> str:
         return word
     special = _BRACKET_OR_SPACE if brackets else _SPACE
     escaped = special.sub(_escape_character, word)
-    meant = word.replace("-LRB-", "(").replace("-RRB-", ")")
+    meant = _with_round_brackets(word)
     if unescape(escaped) == meant:
         return escaped
     # The word's own hyphens would read as part of an escape.
@@ -33,7 +33,9 @@ def escape(word: str, *, brackets: bool = True) -> str:
 
 def conllu_form(word: str) -> str:
     """FORM allows no whitespace but a single inner space, and no replacement character."""
-    return word if word.isalnum() else _BANNED_IN_FORM.sub(lambda match: "".join(map(_code_point, match[0])), word)
+    if word.isalnum():
+        return word
+    return _BANNED_IN_FORM.sub(lambda match: "".join(map(_code_point, match[0])), _with_round_brackets(word))
 
 
 def unescape(word: str) -> str:
@@ -43,6 +45,10 @@ def unescape(word: str) -> str:
 def plain_spelling(word: str) -> str:
     """The word as models and scorers see it: real brackets, and straight quotation marks."""
     return word if word.isalnum() else _SPELLING_VARIANT.sub(lambda match: _PLAIN_SPELLINGS[match[0]], word)
+
+
+def _with_round_brackets(word: str) -> str:
+    return word.replace("-LRB-", "(").replace("-RRB-", ")")
 
 
 def _escape_character(match: re.Match[str]) -> str:
