@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-SESSIONS = [
+EXAMPLES = [
     example.partition("\n")[::2]
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     for block in re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
@@ -18,7 +18,7 @@ SESSIONS = [
 ]
 
 
-@pytest.mark.parametrize(("command", "output"), SESSIONS, ids=range(len(SESSIONS)))
+@pytest.mark.parametrize(("command", "output"), EXAMPLES, ids=range(len(EXAMPLES)))
 def test_shell_examples(command, output):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     result = subprocess.run(command, shell=True, env=environment, capture_output=True, encoding="utf-8", check=True)
