@@ -17,7 +17,7 @@ _SPANS_AT_ONCE = {"cpu": 2048}
 _SPANS_AT_ONCE_ON_GPU = 1 << 18
 
 
-class Analysis(NamedTuple):
+class Bracketing(NamedTuple):
     pos: list[str]
     phrases: list[Phrase]
     confidences: list[float]
@@ -36,24 +36,24 @@ class Decoder:
         self._holds = self._holds.to(readout.codebook.vectors.device)
 
     @torch.inference_mode()
-    def decode(self, sentences: Sequence[Sequence[int]]) -> list[Analysis]:
+    def decode(self, sentences: Sequence[Sequence[int]]) -> list[Bracketing]:
         readout = self._readout
         vectors = readout.codebook.vectors
         tags = torch.tensor(list(chain.from_iterable(sentences)), device=vectors.device)
         reading = readout(vectors[tags], [len(sentence) for sentence in sentences])
         pos = map(readout.architecture.pos.__getitem__, readout.pos(reading.word_states).argmax(1).tolist())
-        analyses = [Analysis(list(islice(pos, len(sentence))), [], []) for sentence in sentences]
+        bracketings = [Bracketing(list(islice(pos, len(sentence))), [], []) for sentence in sentences]
 
         spans = self._phrase_spans(reading)
         scores = readout.spans(reading.fenceposts, spans)
         labels = scores[:, 1:].argmax(1) + 1 if len(self._chains) > 1 else spans.start
         confidences = (scores.softmax(1) @ self._holds).tolist()
         for sentence, start, end, label, row in zip(*(c.tolist() for c in (*spans, labels)), confidences, strict=True):
-            analysis = analyses[sentence]
+            bracketing = bracketings[sentence]
             for name, column in zip(self._chains[label], self._columns[label], strict=True):
-                analysis.phrases.append(Phrase(name, start, end))
-                analysis.confidences.append(row[column])
-        return analyses
+                bracketing.phrases.append(Phrase(name, start, end))
+                bracketing.confidences.append(row[column])
+        return bracketings
 
     def _phrase_spans(self, reading: Reading) -> Spans:
         """The spans of the best trees that have a label, in bracket order."""

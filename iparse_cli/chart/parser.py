@@ -69,6 +69,5 @@ class IncrementalParser:
             given = Sentence([placeholder_word(index) for index in range(len(given))], tags=list(given))
         tags = given.tags or []
         if len(tags) != len(given.words) or not all(0 <= tag < self.tag_count for tag in tags):
-            on_error(given.error(f"each word needs one tag from 0 to {self.tag_count - 1}"))
-            return Sentence([], given.source, given.line)
+            return given.rejected(f"each word needs one tag from 0 to {self.tag_count - 1}", on_error)
         return given

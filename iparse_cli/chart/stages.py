@@ -55,11 +55,11 @@ class TreeBuilder:
     def __call__(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         tags = [sentence.tags for sentence in sentences if sentence.tags]
         plan = plan_batches([len(sentence) for sentence in tags], self._batch_tokens, self._batch_size)
-        analyses = iter(map_batches(self._decoder.decode, tags, plan))
+        bracketings = iter(map_batches(self._decoder.decode, tags, plan))
         built = []
         for sentence in sentences:
             if sentence.tags:
-                pos, phrases, confidences = next(analyses)
+                pos, phrases, confidences = next(bracketings)
                 sentence = replace(sentence, tree=Tree(sentence.words, pos, phrases, confidences=confidences))
             built.append(sentence)
         return built

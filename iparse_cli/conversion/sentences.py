@@ -46,7 +46,6 @@ def with_phrases(sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -
         if sentence.tree or not sentence.table:
             yield sentence
         elif fault := tree_fault(sentence):
-            on_error(sentence.error(f"not a dependency tree: {fault}"))
-            yield Sentence([], sentence.source, sentence.line)
+            yield sentence.rejected(f"not a dependency tree: {fault}", on_error)
         else:
             yield replace(sentence, tree=to_brackets(sentence.table))

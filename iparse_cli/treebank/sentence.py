@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from iparse_cli.errors import DataError
+from iparse_cli.errors import DataError, ErrorHandler
 from iparse_cli.treebank.table import Table
 from iparse_cli.treebank.tree import Tree
 
@@ -44,3 +44,8 @@ class Sentence:
 
     def error(self, cause: str) -> DataError:
         return DataError(cause, self.source, self.line)
+
+    def rejected(self, cause: str, on_error: ErrorHandler) -> "Sentence":
+        """Report this sentence and, if the handler lets the job go on, give the empty one that takes its place."""
+        on_error(self.error(cause))
+        return Sentence([], self.source, self.line)

@@ -35,5 +35,5 @@ def within_limit(sentences: Iterable[Sentence], on_error: ErrorHandler) -> Itera
             yield sentence
             continue
         advice = "; for running prose, use --input text" if sentence.text else ""
-        on_error(sentence.error(f"{len(sentence.words):,} words, over the limit of {MAX_WORDS:,} a sentence{advice}"))
-        yield Sentence([], sentence.source, sentence.line)
+        cause = f"{len(sentence.words):,} words, over the limit of {MAX_WORDS:,} a sentence{advice}"
+        yield sentence.rejected(cause, on_error)

@@ -14,7 +14,7 @@ _ASKING_VERBS = words(
 )
 
 
-def clause_in_nominal(clause: Node, phrase: Node, head: Node) -> str:
+def clause_in_nominal(clause: Node, head: Node) -> str:
     if clause.category == "SBAR":
         marker = _marker(clause)
         if "WH" in clause.functions:

@@ -79,7 +79,7 @@ def _conjuncts(phrase: Node, at: int) -> list[Node]:
     after = [c for c in children[at + 1 :] if c.category not in PUNCTUATION and not _is_coordinator(c)]
     if not before or not after:
         return []
-    if phrase.category in NOUN_PHRASES and _wrap_flat_conjuncts(phrase, at, before[-1], after):
+    if phrase.category in NOUN_PHRASES and _wrap_flat_conjuncts(phrase, before[-1], after):
         return _conjuncts(phrase, phrase.children.index(children[at]))
     own_kind = _kind(phrase)
     pairs = ((left, right) for left in before[::-1][:3] for right in after[:4] if _kind(left) == _kind(right))
@@ -106,7 +106,7 @@ def _conjuncts(phrase: Node, at: int) -> list[Node]:
     return conjuncts
 
 
-def _wrap_flat_conjuncts(phrase: Node, at: int, left: Node, after: list[Node]) -> bool:
+def _wrap_flat_conjuncts(phrase: Node, left: Node, after: list[Node]) -> bool:
     """In a flat noun phrase such as "red wine and dark chocolate", make a phrase of each conjunct."""
     if left.category not in NOUNS or after[0].category in NOUN_PHRASES:
         return False

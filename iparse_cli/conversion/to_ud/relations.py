@@ -101,7 +101,7 @@ def _in_nominal(child: Node, phrase: Node, head: Node) -> str:
     if category in ("PP", "WHPP"):
         return "acl" if core_of(child).category in CLAUSES else "nmod"
     if category in CLAUSES or category == "VP":
-        return clause_in_nominal(child, phrase, head)
+        return clause_in_nominal(child, head)
     if child.word.endswith(("self", "selves")) or child.edge(0).word.endswith(("self", "selves")):
         return "nmod:unmarked"
     if not child.functions.isdisjoint(ADVERBIAL_FUNCTIONS):
