@@ -5,8 +5,8 @@ Usage: python benchmarks/crossing_arcs.py GOLD.conllu PRED.conllu
 
 import sys
 
-from iparse_cli.treebank.dependencies import dependency_heads, non_projective_words
-from iparse_cli.treebank.reading import read_treebanks
+from iparse_cli.data.dependencies import dependency_heads, non_projective_words
+from iparse_cli.formats.reading import read_treebanks
 
 
 def main(gold_path: str, predicted_path: str) -> None:

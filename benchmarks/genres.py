@@ -7,8 +7,8 @@ import csv
 import sys
 from pathlib import Path
 
+from iparse_cli.formats.reading import read_treebanks
 from iparse_cli.scoring.brackets import BracketScore
-from iparse_cli.treebank.reading import read_treebanks
 
 
 def main(gold_path: Path, predicted_path: Path) -> None:

@@ -8,7 +8,7 @@ import sys
 import torch
 
 import iparse_cli
-from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.data.sentence import Sentence
 
 SCARCE_BYTES = 300e6
 

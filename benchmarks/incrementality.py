@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import iparse_cli
 from iparse_cli.api.models import load_incremental
-from iparse_cli.chart.incremental import IncrementalParser
+from iparse_cli.data.normalise import normalise
+from iparse_cli.data.prefixes import cut_tree
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import Tree
+from iparse_cli.neural.incremental import IncrementalParser
 from iparse_cli.scoring.calibration import calibration_error, judged_confidences
 from iparse_cli.scoring.counts import Counts
-from iparse_cli.treebank.normalise import normalise
-from iparse_cli.treebank.prefixes import cut_tree
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.tree import Tree
 
 
 def disagreement(tags: Iterable[int], wholes: list[Sentence]) -> str:

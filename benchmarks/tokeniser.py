@@ -6,9 +6,9 @@ Usage: python benchmarks/tokeniser.py TREEBANK.conllu
 import sys
 from itertools import accumulate, pairwise
 
-from iparse_cli.treebank.plain_text import read_prose, sentence_from_text
-from iparse_cli.treebank.reading import read_treebanks
-from iparse_cli.treebank.sources import text_source
+from iparse_cli.formats.plain_text import read_prose, sentence_from_text
+from iparse_cli.formats.reading import read_treebanks
+from iparse_cli.formats.sources import text_source
 
 
 def f1(gold: list[str], predicted: list[str]) -> float:

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from iparse_cli.api.files import read, write
     from iparse_cli.api.measures import measure
     from iparse_cli.api.models import load
-    from iparse_cli.treebank.sentence import Sentence
-    from iparse_cli.treebank.tree import Phrase, Tree
+    from iparse_cli.data.sentence import Sentence
+    from iparse_cli.data.tree import Phrase, Tree
 
 __all__ = [
     "DataError",
@@ -33,9 +33,9 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Phrase": "treebank.tree",
-    "Sentence": "treebank.sentence",
-    "Tree": "treebank.tree",
+    "Phrase": "data.tree",
+    "Sentence": "data.sentence",
+    "Tree": "data.tree",
     "convert": "api.conversion",
     "evaluate": "api.evaluation",
     "load": "api.models",

@@ -27,13 +27,14 @@ def select_device(name: str = "auto", threads: int | None = None) -> torch.devic
 def training_precision(device: torch.device) -> torch.dtype | None:
     """The type for mixed precision, or None for float32."""
     if device.type != "cuda":
-        return None
+        # Without the processor's own instructions, bfloat16 is ten times slower than float32.
+        return torch.bfloat16 if device.type == "cpu" and torch.cpu._is_avx512_bf16_supported() else None
     return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
 
 
 def parsing_precision(device: torch.device, *, may_overflow: bool) -> torch.dtype | None:
     """float16 rounds eight times more finely than bfloat16, but some hub models' states outgrow it."""
-    half = training_precision(device)
+    half = training_precision(device) if device.type == "cuda" else None
     if may_overflow:
         return half if half is torch.bfloat16 else None
     return half and torch.float16

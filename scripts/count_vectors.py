@@ -14,8 +14,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from iparse_cli.formats.reading import read_sentences
 from iparse_cli.transition.tokens import word_key
-from iparse_cli.treebank.reading import read_sentences
 
 LEAST_COUNT = 4
 CONTEXT_WORDS = 3000

@@ -7,8 +7,8 @@ import csv
 import sys
 from pathlib import Path
 
-from iparse_cli.treebank.reading import read_treebanks
-from iparse_cli.treebank.writing import write_sentences
+from iparse_cli.formats.reading import read_treebanks
+from iparse_cli.formats.writing import write_sentences
 
 
 def main(folder: Path, name: str) -> None:

@@ -7,9 +7,9 @@ Usage: python scripts/split_text.py TEXT...
 
 import sys
 
-from iparse_cli.treebank.plain_text import read_paragraphs
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.sources import open_sources
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.formats.plain_text import read_paragraphs
+from iparse_cli.formats.sources import open_sources
 
 MOST_WORDS = 80
 

@@ -18,11 +18,11 @@ with atheris.instrument_imports(include=["iparse_cli"]):
     import iparse_cli.conversion.sentences  # noqa: F401  (`convert` would import it too late to be instrumented)
     from iparse_cli import DataError, convert, evaluate
     from iparse_cli.api.evaluation import evaluate_as_evalb
+    from iparse_cli.formats.reading import READERS
+    from iparse_cli.formats.sources import open_sources, text_source
+    from iparse_cli.formats.tag_files import Header, find_header, read_tags, write_tags
+    from iparse_cli.formats.writing import FORMATTERS
     from iparse_cli.scoring.report import Report
-    from iparse_cli.treebank.reading import READERS
-    from iparse_cli.treebank.sources import open_sources, text_source
-    from iparse_cli.treebank.tag_files import Header, find_header, read_tags, write_tags
-    from iparse_cli.treebank.writing import FORMATTERS
 
 CASES = Path(__file__).parent / "cases"
 HEADER = Header("model", "0123456789ab")

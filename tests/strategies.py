@@ -2,12 +2,13 @@
 
 from hypothesis import strategies as st
 
+from iparse_cli.data.frame import Frame
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import Phrase, Tree
+from iparse_cli.data.words import Arcs, Columns
 from iparse_cli.errors import stop
-from iparse_cli.treebank.reading import READERS
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.sources import text_source
-from iparse_cli.treebank.table import Table
-from iparse_cli.treebank.tree import Phrase, Tree
+from iparse_cli.formats.reading import READERS
+from iparse_cli.formats.sources import text_source
 
 # Any visible word, apart from those that already spell a bracket.
 any_words = st.text(
@@ -54,15 +55,7 @@ def head_lists(draw, min_words=1, max_words=9):
 
 
 def conllu_sentence(words, heads, relations, upos=None, xpos=None):
-    blank = ["_"] * len(words)
-    columns = zip(words, upos or blank, xpos or blank, heads, relations, strict=True)
-    rows = [[str(n), w, "_", u, x, "_", str(h), r, "_", "_"] for n, (w, u, x, h, r) in enumerate(columns, 1)]
-    return Sentence(list(words), table=Table([], rows))
-
-
-def validator_errors(path):
-    """What the official UD validator finds at level 2."""
-    from udtools import Validator
-
-    state = Validator(lang="en", level=2, output=None).validate_files([str(path)])
-    return [str(incident) for incident in state.error_tracker if incident.is_error()]
+    frame = Frame([], list(words), ["_"] * len(words))
+    return Sentence(
+        list(words), arcs=Arcs(list(heads), list(relations)), columns=Columns(upos=upos, xpos=xpos), frame=frame
+    )

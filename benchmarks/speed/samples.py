@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from iparse_cli.treebank.brackets import format_brackets, read_brackets
-from iparse_cli.treebank.normalise import normalise
-from iparse_cli.treebank.plain_text import read_prose
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.sources import text_source
+from iparse_cli.data.normalise import normalise
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.formats.brackets import format_brackets, read_brackets
+from iparse_cli.formats.plain_text import read_prose
+from iparse_cli.formats.sources import text_source
 
 
 @dataclass(frozen=True)

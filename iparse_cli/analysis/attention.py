@@ -7,12 +7,12 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from iparse_cli.chart.context import PositionalLayer
-from iparse_cli.chart.incremental import IncrementalParser
-from iparse_cli.chart.parser import ChartParser
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.neural.context import PositionalLayer
+from iparse_cli.neural.incremental import IncrementalParser
+from iparse_cli.neural.parser import NeuralParser
 from iparse_cli.scoring.brackets import BracketScore
 from iparse_cli.tables import Cell, format_table
-from iparse_cli.treebank.sentence import Sentence
 
 WindowKind = Literal["strict", "relaxed"]
 
@@ -67,14 +67,16 @@ class AttentionScores:
         return "\n\n".join([f"F1 as trained: {self.baseline:.2f}", *tables, self.signature])
 
 
-def plan_conditions(parser: ChartParser, window_sizes: Iterable[int]) -> list[Condition]:
+def plan_conditions(parser: NeuralParser, window_sizes: Iterable[int]) -> list[Condition]:
     """The baseline first. Only factored attention has content and position to tell apart."""
     config = parser.network.architecture.readout
     ablations = _ablations(config.layers) if config.attention == "factored" else []
     return [None, *ablations, *(Window(size, kind) for size in sorted(set(window_sizes)) for kind in WINDOW_KINDS)]
 
 
-def score_conditions(parser: ChartParser, gold: Sequence[Sentence], conditions: Iterable[Condition]) -> AttentionScores:
+def score_conditions(
+    parser: NeuralParser, gold: Sequence[Sentence], conditions: Iterable[Condition]
+) -> AttentionScores:
     # No condition touches the encoder, so where tags can be read by themselves it runs only once.
     tagged = list(parser.tag(gold)) if isinstance(parser, IncrementalParser) else []
     scores = AttentionScores(0.0, {}, {}, "")
@@ -102,7 +104,7 @@ def _ablations(depth: int) -> list[Ablation]:
 
 
 @contextmanager
-def _applied(parser: ChartParser, condition: Condition) -> Iterator[None]:
+def _applied(parser: NeuralParser, condition: Condition) -> Iterator[None]:
     context = parser.network.context
     trained, layers = context.config, [layer for layer in context.layers if isinstance(layer, PositionalLayer)]
     if isinstance(condition, Window):

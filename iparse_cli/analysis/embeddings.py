@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.data.words import UNSET
 from iparse_cli.errors import ModelError
 from iparse_cli.storage.model_folder import ModelFolder
 from iparse_cli.tables import Cell, format_table
@@ -16,7 +17,6 @@ from iparse_cli.transition.numbering import numbered
 from iparse_cli.transition.pseudo_projective import LIFT_MARK
 from iparse_cli.transition.searchers import NetworkSearcher
 from iparse_cli.transition.tokens import RESERVED_ROWS, Tag, encode_sentences
-from iparse_cli.treebank.table import UNSET
 
 _NEIGHBOURS = 3
 _PERPLEXITY = 10.0

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.data.dependencies import lifted, tree_fault
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.windows import windows
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.scoring.counts import percentage
 from iparse_cli.tables import Cell, format_table
 from iparse_cli.transition.greedy import Step, follow, gold_policy
 from iparse_cli.transition.oracles import Gold, gold_trees
 from iparse_cli.transition.systems import ARC_EAGER, ARC_STANDARD, HEADLESS, SIZES
-from iparse_cli.treebank.dependencies import lifted, tree_fault
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.windows import windows
 
 _WINDOW_WORDS = 10_000
 _SYSTEMS = {"arc-eager": ARC_EAGER, "arc-standard": ARC_STANDARD}
@@ -62,8 +62,8 @@ def count_components(sentences: Iterable[Sentence], on_error: ErrorHandler = sto
         for sentence in window:
             if sentence.words and (fault := tree_fault(sentence)):
                 on_error(sentence.error(f"not a dependency tree: {fault}"))
-            elif sentence.table:
-                trees.append(lifted(heads := sentence.table.heads()))
+            elif sentence.arcs:
+                trees.append(lifted(heads := sentence.arcs.heads))
                 table.non_projective += trees[-1] != heads
         table.sentences += len(trees)
         if trees:

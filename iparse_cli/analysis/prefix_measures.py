@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from iparse_cli.treebank.prefixes import cut_tree
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.tree import Phrase, Tree
+from iparse_cli.data.prefixes import cut_tree
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import Phrase, Tree
 
 
 def prefix_columns(sentence: Sentence) -> dict[str, list]:

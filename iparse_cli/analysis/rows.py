@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any, Literal, TypedDict, cast
 
 from iparse_cli.analysis.written_words import token_offsets, written_words
-from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.data.sentence import Sentence
 
 Unit = Literal["tokens", "words"]
 

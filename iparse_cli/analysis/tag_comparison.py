@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.formats.writing import FORMATTERS
 from iparse_cli.tables import Cell, format_table, printable
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.writing import FORMATTERS
 
 
 class Tagged(NamedTuple):

@@ -8,15 +8,15 @@ from itertools import tee
 from typing import TYPE_CHECKING, Any
 
 from iparse_cli.analysis.tree_measures import NO_PARENT, find_parents
+from iparse_cli.data.normalise import normalise
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import TOP, Tree
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.scoring.counts import percentage
 from iparse_cli.tables import Cell, format_table
-from iparse_cli.treebank.normalise import normalise
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.tree import TOP, Tree
 
 if TYPE_CHECKING:
-    from iparse_cli.chart.parser import ChartParser
+    from iparse_cli.neural.parser import NeuralParser
 
 _KEPT_IN_JSON = 10
 _SHOWN = {"pos": 2, "contexts": 2, "words": 5}
@@ -84,7 +84,7 @@ class TagUsage:
         return f"{format_table(rows)}\n\n{self.summary}"
 
 
-def count_tag_usage(parser: "ChartParser", sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -> TagUsage:
+def count_tag_usage(parser: "NeuralParser", sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -> TagUsage:
     """Parts of speech and contexts are those of a sentence's own bracketed tree, or else of the model's."""
     by_tag: dict[int, Usage] = defaultdict(Usage)
     given, to_parse = tee(sentences)

@@ -4,7 +4,7 @@ from itertools import accumulate
 from operator import add, sub
 from typing import NamedTuple
 
-from iparse_cli.treebank.tree import Tree
+from iparse_cli.data.tree import Tree
 
 NO_PARENT = -1
 

@@ -4,9 +4,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from iparse_cli.treebank.sentence import Offsets, Sentence
-from iparse_cli.treebank.table import ID, MISC, Table
-from iparse_cli.treebank.tree import Phrase
+from iparse_cli.data.sentence import Offsets, Sentence
+from iparse_cli.data.tree import Phrase
 
 
 class WrittenWord(NamedTuple):
@@ -38,14 +37,7 @@ def _spaces_after(sentence: Sentence) -> list[bool]:
     if sentence.text and sentence.offsets:
         gaps = (sentence.text[end:start] for (_, end), (start, _) in pairwise(sentence.offsets))
         return [*(any(map(str.isspace, gap)) for gap in gaps), True]
-    joined = _joined_to_next(sentence.table) if sentence.table else set()
-    return [*(number not in joined for number in range(1, len(sentence.words))), True]
-
-
-def _joined_to_next(table: Table) -> set[int]:
-    joined: set[int] = set()
-    for row in table.rows:
-        first, _, last = row[ID].partition("-")
-        if "." not in first:
-            joined.update(range(int(first), int(last or first) + ("SpaceAfter=No" in row[MISC].split("|"))))
-    return joined
+    if not sentence.frame:
+        return [True] * len(sentence.words)
+    spaced = {token.end for token in sentence.frame.tokens() if token.has_space_after}
+    return [*(number in spaced for number in range(1, len(sentence.words))), True]

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from iparse_cli.data.normalise import normalise
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.windows import within_limit
 from iparse_cli.errors import ErrorHandler, UsageError, stop
-from iparse_cli.treebank.normalise import normalise
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.sources import StrPath
-from iparse_cli.treebank.windows import within_limit
+from iparse_cli.formats.sources import StrPath
 
 
 def convert(

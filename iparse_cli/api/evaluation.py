@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError, ErrorHandler, stop
+from iparse_cli.formats.reading import read_treebanks
+from iparse_cli.formats.sources import StrPath, open_sources
 from iparse_cli.scoring.attachment import AttachmentScore
 from iparse_cli.scoring.brackets import BracketScore
 from iparse_cli.scoring.evalb.parameters import read_parameters
 from iparse_cli.scoring.evalb.report import evalb_report
-from iparse_cli.treebank.reading import read_treebanks
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.sources import StrPath, open_sources
 
 Treebank = StrPath | Iterable[Sentence]
 
@@ -30,7 +30,7 @@ def evaluate(
     golds, predictions = gold_sentences(gold, encoding, on_error), sentences_of(predicted, encoding, on_error)
     is_bracketed = any(sentence.tree for sentence in golds)
     for sentence in predictions:
-        if sentence.words and not (sentence.tree if is_bracketed else sentence.table):
+        if sentence.words and not (sentence.tree if is_bracketed else sentence.arcs or sentence.frame):
             kind = "ptb" if is_bracketed else "conllu"
             raise sentence.error(f"this is not the gold file's kind of tree: run `iparse convert --to {kind}` first")
     return BracketScore(golds, predictions) if is_bracketed else AttachmentScore(golds, predictions, punctuation)

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from iparse_cli.api.conversion import convert
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.windows import within_limit
 from iparse_cli.errors import ErrorHandler, UsageError, stop
+from iparse_cli.formats.lines import is_ready
+from iparse_cli.formats.reading import read_sentences
+from iparse_cli.formats.sources import StrPath, input_files
+from iparse_cli.formats.writing import FORMATTERS, write_sentences
 from iparse_cli.render.writing import PICTURE_FORMATS, write_pictures
 from iparse_cli.storage.output import open_output
-from iparse_cli.treebank.lines import is_ready
-from iparse_cli.treebank.reading import read_sentences
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.sources import StrPath, input_files
-from iparse_cli.treebank.windows import within_limit
-from iparse_cli.treebank.writing import FORMATTERS, write_sentences
 
 _TREE_KINDS = {"ptb": "ptb", "ptb-indented": "ptb", "conllu": "conllu"}
 

@@ -10,22 +10,22 @@ from iparse_cli.analysis.prefix_measures import prefix_columns
 from iparse_cli.analysis.rows import Row, Unit, tidy_rows
 from iparse_cli.analysis.tree_measures import tree_columns
 from iparse_cli.api.conversion import convert
+from iparse_cli.data.normalise import normalise
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import ErrorHandler, UsageError, stop
-from iparse_cli.treebank.normalise import normalise
-from iparse_cli.treebank.plain_text import Inputs, as_sentences
-from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.formats.plain_text import Inputs, as_sentences
+from iparse_cli.parser import Parser
+from iparse_cli.storage.capabilities import Provides
 
 if TYPE_CHECKING:
-    from iparse_cli.chart.incremental import IncrementalParser
-    from iparse_cli.chart.parser import ChartParser
-    from iparse_cli.transition.parser import TransitionParser
+    from iparse_cli.neural.incremental import IncrementalParser
 
 log = logging.getLogger("iparse.measure")
 
 
 def measure(
     sentences: Inputs,
-    parser: "ChartParser | TransitionParser | None" = None,
+    parser: Parser | None = None,
     *,
     rows: Unit = "tokens",
     on_error: ErrorHandler = stop,
@@ -50,38 +50,31 @@ def starts_with_tree(sentences: Iterator[Sentence]) -> tuple[bool, Iterator[Sent
         seen.append(sentence)
         if sentence.words:
             break
-    return any(map(_is_parsed, seen)), chain(seen, sentences)
-
-
-def _is_parsed(sentence: Sentence) -> bool:
-    return bool(sentence.tree or (sentence.table and sentence.table.is_parsed))
+    return any(sentence.is_parsed for sentence in seen), chain(seen, sentences)
 
 
 def _own_trees(sentences: Iterator[Sentence], on_error: ErrorHandler) -> Iterator[Sentence]:
     for sentence in sentences:
-        if sentence.words and not _is_parsed(sentence):
+        if sentence.words and not sentence.is_parsed:
             yield sentence.rejected("this sentence has no tree to measure; give a model to parse it", on_error)
         else:
             yield replace(sentence, tags=None, surprisal=None, prefixes=None)
 
 
-def _parsed(
-    sentences: Iterator[Sentence], parser: "ChartParser | TransitionParser", on_error: ErrorHandler
-) -> Iterator[Sentence]:
-    # Asked this way so that a transition parser still imports no torch.
-    if not hasattr(parser, "with_prefixes"):
+def _parsed(sentences: Iterator[Sentence], parser: Parser, on_error: ErrorHandler) -> Iterator[Sentence]:
+    if Provides.INCREMENTAL not in parser.provides:
         log.warning("this model is not incremental, so there are no prefix_ columns")
         return (replace(sentence, tags=None) for sentence in parser.parse(sentences, on_error))
     parser = cast("IncrementalParser", parser)
-    architecture, missing = parser.network.architecture, []
-    if not architecture.predicts_next_tag:
+    missing = []
+    if Provides.SURPRISAL not in parser.provides:
         missing.append("does not predict the next tag (no prefix_surprisal)")
-    if not architecture.prefix_labels:
+    if Provides.PREFIXES not in parser.provides:
         missing.append("was not trained on prefixes (no prefix_open, prefix_new, prefix_inserted or prefix_retracted)")
     if missing:
         log.warning(f"{parser.name} {' and '.join(missing)}")
     parsed = parser.readout(parser.tag(sentences, on_error, surprisal=True), on_error)
-    return parser.with_prefixes(parsed, on_error) if architecture.prefix_labels else parsed
+    return parser.with_prefixes(parsed, on_error) if Provides.PREFIXES in parser.provides else parsed
 
 
 def _columns(sentence: Sentence) -> dict[str, list]:

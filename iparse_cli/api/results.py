@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from iparse_cli.api.conversion import convert
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.formats.conllu import format_conllu
 from iparse_cli.render.figures import drawing_fault
 from iparse_cli.render.svg import svg_document
-from iparse_cli.treebank.conllu import format_conllu
-from iparse_cli.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
     import conllu
@@ -35,12 +35,10 @@ def to_nltk(sentence: Sentence) -> "nltk.Tree":
 def to_conllu(sentence: Sentence) -> "conllu.TokenList":
     import conllu
 
-    is_parsed = sentence.table and sentence.table.is_parsed
-    table = sentence.table if is_parsed else next(convert([sentence], "conllu")).table
-    if table is None:
+    if not sentence.words:
         return conllu.TokenList([])
     try:
-        return conllu.parse(format_conllu(table))[0]
+        return conllu.parse(format_conllu(next(convert([sentence], "conllu"))))[0]
     except conllu.exceptions.ParseException as error:
         raise sentence.error(f"the conllu library refuses this sentence: {error}") from None
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from iparse_cli.formats.brackets import format_brackets
+from iparse_cli.formats.json_lines import json_line
+from iparse_cli.formats.sources import StrPath
+from iparse_cli.formats.token_stream import LineEnd, Token
 from iparse_cli.storage.output import open_output
-from iparse_cli.treebank.brackets import format_brackets
-from iparse_cli.treebank.json_lines import json_line
-from iparse_cli.treebank.sources import StrPath
-from iparse_cli.treebank.token_stream import LineEnd, Token
 
 if TYPE_CHECKING:
-    from iparse_cli.chart.stream import Stream
+    from iparse_cli.neural.stream import Stream
 
 
 def stream_records(stream: "Stream", tokens: Iterable[Token | LineEnd], *, trees: bool) -> Iterator[dict[str, Any]]:

@@ -5,14 +5,14 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from iparse_cli.api.parsing import with_slider
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError, ErrorHandler, ModelError, UsageError
+from iparse_cli.formats.sources import StrPath, open_sources
+from iparse_cli.formats.tag_files import find_header, read_tags
 from iparse_cli.storage.model_folder import reader_of
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.sources import StrPath, open_sources
-from iparse_cli.treebank.tag_files import find_header, read_tags
 
 if TYPE_CHECKING:
-    from iparse_cli.chart.incremental import IncrementalParser
+    from iparse_cli.neural.incremental import IncrementalParser
 
 
 def read_out_files(

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from iparse_cli.errors import ModelError, UsageError
-from iparse_cli.storage.model_folder import ModelFolder, open_model
+from iparse_cli.formats.reading import treebank_format
+from iparse_cli.formats.sources import STDIN, open_sources
+from iparse_cli.storage.model_folder import PARSER_PACKAGES, ModelFolder, open_model
 from iparse_cli.storage.recipes import merged, overridden, read_recipe
 from iparse_cli.storage.training_run import TrainingRun
-from iparse_cli.treebank.reading import treebank_format
-from iparse_cli.treebank.sources import STDIN, open_sources
 
 _DEFAULT_RECIPES = {"ptb": "incremental", "conllu": "chen-manning"}
-_PARSERS = ("chart", "transition")
 
 
 def train(run: TrainingRun, recipe: str | None = None, overrides: Iterable[str] = ()) -> None:
@@ -23,11 +22,11 @@ def train(run: TrainingRun, recipe: str | None = None, overrides: Iterable[str] 
     settings = _fine_tuning_recipe(start) if start and not recipe else read_recipe(recipe or _default_recipe(run))
     settings = overridden(settings, overrides)
     _check(settings, start and start.parser)
-    import_module(f"iparse_cli.{settings['parser']}.training.run").train(run, settings)
+    import_module(f"iparse_cli.{PARSER_PACKAGES[settings['parser']]}.training.run").train(run, settings)
 
 
 def _fine_tuning_recipe(start: ModelFolder) -> dict[str, Any]:
-    if start.parser not in _PARSERS:
+    if start.parser not in PARSER_PACKAGES:
         raise ModelError(f"{start.name}: its parser, {start.parser!r}, needs a newer iparse")
     changes = read_recipe(f"_fine-tune-{start.parser}")
     with start.loading():
@@ -38,8 +37,8 @@ def _fine_tuning_recipe(start: ModelFolder) -> dict[str, Any]:
 
 def _check(settings: dict[str, Any], parser_of_start: object) -> None:
     parser = settings.get("parser")
-    if parser not in _PARSERS:
-        raise UsageError(f"bad recipe: it needs `extends`, or `parser` set to {' or '.join(_PARSERS)}")
+    if parser not in PARSER_PACKAGES:
+        raise UsageError(f"bad recipe: it needs `extends`, or `parser` set to {' or '.join(PARSER_PACKAGES)}")
     if parser_of_start not in (None, parser):
         raise ModelError(f"--init names a {parser_of_start} parser, but the recipe trains a {parser} parser")
     if parser != "chart" and int(os.environ.get("WORLD_SIZE", "1")) > 1:

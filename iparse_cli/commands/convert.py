@@ -42,7 +42,7 @@ def command(
       iparse convert gold.mrg --to conllu -o gold.conllu
     """
     from iparse_cli.api.conversion import normalised
-    from iparse_cli.treebank.reading import read_treebanks
+    from iparse_cli.formats.reading import read_treebanks
 
     if head_rules and to != "conllu":
         raise click.UsageError("--head-rules goes with --to conllu")

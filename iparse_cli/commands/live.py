@@ -10,13 +10,13 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import UsageError
 from iparse_cli.render.terminal import terminal_drawing
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.tokenise import tokenise
+from iparse_cli.segmenting.english_tokens import tokenise
 
 if TYPE_CHECKING:
-    from iparse_cli.chart.stream import Step, Stream
+    from iparse_cli.neural.stream import Step, Stream
 
 _END_OF_INPUT = "\x04"
 _ERASED_BY = {"\x7f": r".\Z", "\b": r".\Z", "\x17": r"\S*\s*\Z", "\x15": r".*\Z"}

@@ -63,7 +63,7 @@ def output(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def guarded(**arguments: Any) -> None:
-        from iparse_cli.treebank.sources import files_in
+        from iparse_cli.formats.sources import files_in
 
         if (target := arguments["output"]) and Path(target).is_file():
             read = [*arguments.get("files", ()), *(arguments.get(name) for name in _OTHER_INPUTS)]

@@ -56,7 +56,7 @@ def command(
     from iparse_cli.api.files import read_for_parser
     from iparse_cli.api.models import TRANSITION_MODEL
     from iparse_cli.api.parsing import parse_for
-    from iparse_cli.treebank.reading import is_conllu
+    from iparse_cli.formats.reading import is_conllu
 
     if live:
         return run_live(model=model, **loading)

@@ -34,7 +34,7 @@ def command(
       iparse show gold.mrg
       iparse show gold.conllu --format html -o gold.html
     """
-    from iparse_cli.treebank.reading import read_treebanks
+    from iparse_cli.formats.reading import read_treebanks
 
     picture_format = picture_format or options.picture_named_by(output) or "tree"
     with error_handler(skip_errors) as on_error:

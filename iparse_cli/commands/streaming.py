@@ -7,7 +7,7 @@ import click
 from iparse_cli.commands.skipping import error_handler
 
 if TYPE_CHECKING:
-    from iparse_cli.chart.incremental import IncrementalParser
+    from iparse_cli.neural.incremental import IncrementalParser
 
 _FOR_WHOLE_SENTENCES = {
     "output_format": "--format",
@@ -39,7 +39,7 @@ def run_stream(
     **loading: Any,
 ) -> None:
     from iparse_cli.api.streaming import stream_records, write_records
-    from iparse_cli.treebank.token_stream import stream_tokens
+    from iparse_cli.formats.token_stream import stream_tokens
 
     _refuse_with("--stream")
     stream = _load(loading).stream(trees=trees)

@@ -44,8 +44,8 @@ def command(
     """
     from iparse_cli.api.files import read_for_parser
     from iparse_cli.api.models import load_incremental
+    from iparse_cli.formats.tag_files import write_tags
     from iparse_cli.storage.output import open_output
-    from iparse_cli.treebank.tag_files import write_tags
 
     if stream:
         return run_stream(files, input_format, output, encoding, skip_errors, trees=False, **loading)

@@ -10,7 +10,13 @@ from iparse_cli.commands import completion, options
 
 @click.command("train")
 @click.argument("train", nargs=-1, required=True, type=click.Path())
-@click.option("--dev", required=True, type=click.Path(), help="The treebank that chooses the best weights.")
+@click.option(
+    "--dev",
+    required=True,
+    multiple=True,
+    type=click.Path(),
+    help="A treebank that chooses the best weights; repeatable.",
+)
 @click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR", help="The model's folder.")
 @click.option(
     "--recipe",

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import NamedTuple
 
+from iparse_cli.conversion.analysis import Analysis
 from iparse_cli.conversion.nodes import Node, linked
 from iparse_cli.conversion.penn import PUNCTUATION, UPOS_OF_TAG
+from iparse_cli.data.normalise import normalise
+from iparse_cli.data.tree import TOP, Tree
 from iparse_cli.errors import DataError
-from iparse_cli.treebank.normalise import normalise
-from iparse_cli.treebank.sources import StrPath, open_sources
-from iparse_cli.treebank.table import Analysis
-from iparse_cli.treebank.tree import TOP, Tree
+from iparse_cli.formats.sources import StrPath, open_sources
 
 _BUNDLED = {"collins": "collins.heads"}
 _SEARCHES = ("left", "right", "leftmost", "rightmost", "last")

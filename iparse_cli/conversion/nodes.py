@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from iparse_cli.conversion.penn import PUNCTUATION
-from iparse_cli.treebank.escapes import plain_spelling
-from iparse_cli.treebank.normalise import category
-from iparse_cli.treebank.tree import TOP, TRACE_POS, Tree
+from iparse_cli.data.escapes import plain_spelling
+from iparse_cli.data.normalise import category
+from iparse_cli.data.tree import TOP, TRACE_POS, Tree
 
 NO_WORD = -1
 

@@ -4,15 +4,16 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from iparse_cli.conversion.analysis import Analysis
 from iparse_cli.conversion.head_table import HeadTable
 from iparse_cli.conversion.to_brackets.convert import to_brackets
 from iparse_cli.conversion.to_ud.convert import to_ud
+from iparse_cli.data.dependencies import tree_fault
+from iparse_cli.data.framing import with_frames
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import Tree
+from iparse_cli.data.words import Arcs, Columns
 from iparse_cli.errors import ErrorHandler, stop
-from iparse_cli.treebank.dependencies import tree_fault
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.table import UNSET, UPOS, XPOS, Analysis
-from iparse_cli.treebank.tabulate import with_tables
-from iparse_cli.treebank.tree import Tree
 
 _LABELS_NAMED = 20
 
@@ -20,19 +21,14 @@ log = logging.getLogger("iparse.convert")
 
 
 def with_dependencies(sentences: Iterable[Sentence], head_table: HeadTable | None = None) -> Iterator[Sentence]:
-    """Each sentence that has a phrase-structure tree, with a table of that tree's dependencies."""
+    """Each sentence that has a phrase-structure tree, with that tree's dependencies."""
     convert: Callable[[Tree, set[str]], Analysis] = head_table.convert if head_table else to_ud
     unknown: set[str] = set()
-    for sentence in with_tables(sentences):
-        if sentence.tree and sentence.table and not sentence.table.is_parsed:
-            analysis = convert(sentence.tree, unknown)
-            # Tags that are already in the table are the user's own.
-            upos, xpos = (
-                [own if kept == UNSET else kept for kept, own in zip(sentence.table.column(column), ours, strict=True)]
-                for column, ours in ((UPOS, analysis.upos), (XPOS, analysis.xpos))
-            )
-            analysis = analysis._replace(upos=upos, xpos=xpos)
-            sentence = replace(sentence, table=sentence.table.with_analysis(analysis))
+    for sentence in with_frames(sentences):
+        if sentence.tree and sentence.frame and not sentence.arcs:
+            upos, xpos, heads, relations = convert(sentence.tree, unknown)
+            columns = sentence.columns.over(Columns(upos=upos, xpos=xpos))
+            sentence = replace(sentence, columns=columns, arcs=Arcs(heads, relations))
         yield sentence
     if unknown:
         named = ", ".join(repr(label[:40])[1:-1] for label in sorted(unknown)[:_LABELS_NAMED])
@@ -43,9 +39,9 @@ def with_dependencies(sentences: Iterable[Sentence], head_table: HeadTable | Non
 def with_phrases(sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -> Iterator[Sentence]:
     """Each sentence with a phrase-structure tree, made from its dependencies if it has none."""
     for sentence in sentences:
-        if sentence.tree or not sentence.table:
+        if sentence.tree or not (sentence.arcs or sentence.frame):
             yield sentence
         elif fault := tree_fault(sentence):
             yield sentence.rejected(f"not a dependency tree: {fault}", on_error)
         else:
-            yield replace(sentence, tree=to_brackets(sentence.table))
+            yield replace(sentence, tree=to_brackets(sentence))

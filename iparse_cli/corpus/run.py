@@ -7,14 +7,15 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
-from iparse_cli.api.parsing import check_stepping
 from iparse_cli.corpus.receipts import read_receipt
 from iparse_cli.corpus.settings import Settings, portable_name
 from iparse_cli.corpus.tasks import Task, keep_root, plan_tasks, remove_scratch_files
 from iparse_cli.corpus.worker import Outcome, Worker
 from iparse_cli.errors import DataError, ErrorHandler, UsageError
+from iparse_cli.formats.sources import StrPath
+from iparse_cli.parser import check_request
+from iparse_cli.storage.capabilities import Provides
 from iparse_cli.storage.model_folder import open_model
-from iparse_cli.treebank.sources import StrPath
 
 _log = logging.getLogger("iparse")
 
@@ -31,8 +32,8 @@ def parse_files(
         raise UsageError("--ray needs Ray: in iparse's folder, run pip install '.[ray]'")
     root, tasks = plan_tasks(paths, out_dir, settings.output_format)
     folder = open_model(settings.model)
-    has_transitions = folder.parser == "transition"
-    check_stepping(settings.output_format, settings.beam, has_transitions=has_transitions)
+    has_transitions = Provides.TRANSITIONS in folder.provides
+    check_request(folder.name, folder.provides, beam=settings.beam, trace=settings.output_format == "trace")
     settings = replace(settings, model=portable_name(folder), device="cpu" if has_transitions else settings.device)
     signature = settings.signature()
     finished, waiting = _sort_out(tasks, settings, signature)

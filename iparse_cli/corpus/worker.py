@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from iparse_cli.api.files import read, write
 from iparse_cli.api.models import load
@@ -11,9 +11,7 @@ from iparse_cli.corpus.receipts import Receipt, read_receipt
 from iparse_cli.corpus.settings import Settings, digest
 from iparse_cli.corpus.tasks import Task
 from iparse_cli.errors import DataError, ModelError, stop
-
-if TYPE_CHECKING:
-    from iparse_cli.api.models import Parser
+from iparse_cli.parser import Parser
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class Worker:
         return skipped
 
     @cached_property
-    def _parser(self) -> "Parser":
+    def _parser(self) -> Parser:
         settings = self._settings
         if settings.signature() != self._signature:
             raise ModelError(f"{settings.model}: a worker has another version of this model, or of iparse")

@@ -3,9 +3,9 @@
 import unicodedata
 from typing import NamedTuple
 
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.table import DEPREL, FORM, HEAD, UNSET, UPOS, XPOS, Table
-from iparse_cli.treebank.tree import TRACE_POS, Phrase, Tree
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import TRACE_POS, Phrase, Tree
+from iparse_cli.data.words import UNATTACHED, UNSET, Arcs
 
 _JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji are spelled with these.
 _DOTTED_CIRCLE = "◌"
@@ -68,16 +68,16 @@ def figures_of(sentence: Sentence) -> list[Figure]:
     figures: list[Figure] = []
     if sentence.tree:
         figures.append(phrase_figure(sentence.tree, sentence.tags))
-    if sentence.table and sentence.table.is_parsed:
-        figures.append(_dependency_figure(sentence.table, sentence.tags))
+    if sentence.arcs:
+        figures.append(_dependency_figure(sentence, sentence.arcs))
     return figures
 
 
 def drawing_fault(sentence: Sentence) -> str | None:
     """Why the sentence cannot be drawn, if it cannot. Cycles and several roots can."""
-    if not (sentence.table and sentence.table.is_parsed):
+    if not sentence.arcs or set(sentence.arcs.heads) == {UNATTACHED}:
         return "this sentence has no tree to draw" if sentence.words and not sentence.tree else None
-    own_heads = (word for word, head in enumerate(sentence.table.column(HEAD), 1) if head == str(word))
+    own_heads = (word for word, head in enumerate(sentence.arcs.heads, 1) if head == word)
     return next((f"word {word} is its own head" for word in own_heads), None)
 
 
@@ -120,15 +120,17 @@ def _visible_character(character: str) -> str:
     return " " if unicodedata.category(character) == "Zs" else f"<U+{ord(character):04X}>"
 
 
-def _dependency_figure(table: Table, tags: list[int] | None) -> DependencyFigure:
+def _dependency_figure(sentence: Sentence, tree: Arcs) -> DependencyFigure:
     leaves, links, roots = [], [], {}
-    for word, row in enumerate(table.word_rows):
-        pos = row[XPOS] if row[UPOS] == UNSET else row[UPOS]
-        leaves.append(Leaf(visible(row[FORM]), "" if pos == UNSET else visible(pos), str(tags[word]) if tags else ""))
-        if row[HEAD] == "0":
-            roots[word] = visible(row[DEPREL])
-        elif row[HEAD] != UNSET:
-            links.append((int(row[HEAD]) - 1, word, visible(row[DEPREL])))
+    _, upos, xpos, _ = sentence.columns.filled(len(sentence.words))
+    for word, (form, head, relation) in enumerate(zip(sentence.words, *tree, strict=True)):
+        pos = xpos[word] if upos[word] == UNSET else upos[word]
+        tag = str(sentence.tags[word]) if sentence.tags else ""
+        leaves.append(Leaf(visible(form), "" if pos == UNSET else visible(pos), tag))
+        if head == 0:
+            roots[word] = visible(relation)
+        elif head != UNATTACHED:
+            links.append((head - 1, word, visible(relation)))
     arcs = _stacked(links)
     return DependencyFigure(leaves, arcs, roots, max((arc.level for arc in arcs), default=0) + bool(roots))
 

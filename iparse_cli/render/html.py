@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.render.figures import PhraseFigure, figures_of, phrase_figure, visible
 from iparse_cli.render.svg import picture_of, stepped_picture, svg_element
-from iparse_cli.treebank.sentence import Sentence
 
 
 def html_document(sentences: Iterable[Sentence]) -> Iterator[str]:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import pairwise
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.render.figures import DependencyFigure, Figure, Leaf, PhraseFigure, figures_of
 from iparse_cli.render.layout import Ruler, dependency_columns, phrase_columns
 from iparse_cli.render.type_widths import text_width
-from iparse_cli.treebank.sentence import Sentence
 
 _PREAMBLE = r"""\documentclass[border=6pt, multi={forest,dependency}]{standalone}
 \usepackage{iftex}

@@ -5,10 +5,10 @@ from functools import partial
 from html import escape
 from typing import NamedTuple
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.render.figures import DependencyFigure, Figure, Leaf, PhraseFigure, figures_of
 from iparse_cli.render.layout import Column, Ruler, dependency_columns, forks_of, phrase_columns
 from iparse_cli.render.type_widths import text_width
-from iparse_cli.treebank.sentence import Sentence
 
 _WORD_SIZE, _LABEL_SIZE, _SMALL_SIZE = 16, 14, 12
 _PHRASE_RULER = Ruler(partial(text_width, font_size=_WORD_SIZE), partial(text_width, font_size=_LABEL_SIZE), 14, 0)

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from rich.cells import cell_len
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.render.canvas import Canvas
 from iparse_cli.render.figures import DependencyFigure, PhraseFigure, figures_of
 from iparse_cli.render.layout import Column, Ruler, dependency_columns, forks_of, phrase_columns
-from iparse_cli.treebank.sentence import Sentence
 
 _RULER = Ruler(cell_len, cell_len, gap=2, arc_ends=4)
 _MARGIN = 3  # For the dashes and ellipsis of open phrases.

@@ -4,7 +4,7 @@ from math import ceil
 
 from rich.cells import cell_len
 
-from iparse_cli.treebank.memo import Memo
+from iparse_cli.data.memo import Memo
 
 _EMS = dict.fromkeys(" !'(),-./:;I[]`fijlrt|‘’", 0.34) | dict.fromkeys("%@MWmw—…ÆŒæœЖШЩЮжшщю", 1.0)
 

@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import ErrorHandler
 from iparse_cli.render.figures import drawing_fault
 from iparse_cli.render.html import html_document
 from iparse_cli.render.latex import latex_document, latex_fault
 from iparse_cli.render.svg import svg_document
 from iparse_cli.render.terminal import terminal_document
-from iparse_cli.treebank.sentence import Sentence
 
 PICTURE_FORMATS: dict[str, Callable[[Iterable[Sentence]], Iterator[str]]] = {
     "tree": terminal_document,

@@ -6,13 +6,13 @@ multiword tokens, words are aligned by their longest common subsequence.
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count, repeat
 
-from iparse_cli.treebank.dependencies import dependency_heads
-from iparse_cli.treebank.escapes import composed
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.table import DEPREL, FORM, ID, Row
+from iparse_cli.data.dependencies import dependency_heads
+from iparse_cli.data.escapes import composed
+from iparse_cli.data.sentence import Sentence
 
 ROOT = -1
 UNALIGNED = -2
@@ -30,7 +30,12 @@ class Document:
 
     sentences: Sequence[Sentence]
     text: str = ""
-    rows: list[Row] = field(default_factory=list)
+    forms: list[str] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    upos: list[str] = field(default_factory=list)
+    xpos: list[str] = field(default_factory=list)
+    feats: list[str] = field(default_factory=list)
+    ids: list[int] = field(default_factory=list)
     heads: list[int] = field(default_factory=list)
     relations: list[str] = field(default_factory=list)
     """Without their subtypes."""
@@ -43,46 +48,51 @@ class Document:
         tokens = []
         end = 0
         for sentence in self.sentences:
-            before, start = len(self.rows) - 1, end
+            before, start = len(self.forms) - 1, end
             if sentence.words:
                 self.heads += [before + head if head else ROOT for head in dependency_heads(sentence)]
+                self._add_columns(sentence)
             else:  # Text with no words, in the place of a skipped sentence.
                 tokens.append(_SPACES.sub("", sentence.text or ""))
                 end += len(tokens[-1])
-            words_in_token = 0
-            for row in sentence.table.rows if sentence.table else ():
-                if "." in row[ID]:
-                    continue
-                if words_in_token:
-                    words_in_token -= 1
-                    self.in_multiword.add(len(self.rows))
-                else:
-                    tokens.append(row[FORM] if row[FORM].isalnum() else _SPACES.sub("", row[FORM]))
-                    self.token_spans.append((end, end := end + len(tokens[-1])))
-                    if "-" in row[ID]:
-                        first, last = map(int, row[ID].split("-"))
-                        words_in_token = last - first + 1
-                        continue
-                self.rows.append(row)
-                self.spans.append(self.token_spans[-1])
+            for first, last, form, _ in _tokens(sentence):
+                tokens.append(form if form.isalnum() else _SPACES.sub("", form))
+                self.token_spans.append(span := (end, end := end + len(tokens[-1])))
+                self.spans += [span] * (last - first)
+                if last - first > 1:
+                    self.in_multiword.update(range(before + 1 + first, before + 1 + last))
             self.sentence_spans.append((start, end))
-        self.relations = [row[DEPREL].partition(":")[0] for row in self.rows]
+        self.relations = [relation.partition(":")[0] for relation in self.relations]
         self.text = "".join(tokens)
+
+    def _add_columns(self, sentence: Sentence) -> None:
+        self.forms += sentence.words
+        self.ids += range(1, len(sentence.words) + 1)
+        self.relations += sentence.arcs.relations if sentence.arcs else []
+        own = (self.lemmas, self.upos, self.xpos, self.feats)
+        for column, values in zip(own, sentence.columns.filled(len(sentence.words)), strict=True):
+            column += values
 
     def sentence_at(self, character: int) -> int:
         return max(bisect_right(self.sentence_spans, (character, len(self.text) + 1)) - 1, 0)
 
     def spelling(self, word: int) -> str:
-        form = self.rows[word][FORM]
+        form = self.forms[word]
         return (form if word in self.in_multiword else _SPACES.sub("", form)).lower()
+
+
+def _tokens(sentence: Sentence) -> Iterable[tuple[int, int, str, str]]:
+    if sentence.frame and sentence.frame.other_rows:
+        return sentence.frame.tokens()
+    return zip(count(), count(1), sentence.frame.forms if sentence.frame else sentence.words, repeat(""))
 
 
 def align(gold: Document, predicted: Document) -> list[int]:
     """For each predicted word, its gold word or UNALIGNED."""
     _check_same_text(gold, predicted)
-    partners = [UNALIGNED] * len(predicted.rows)
+    partners = [UNALIGNED] * len(predicted.forms)
     ours = theirs = 0
-    while theirs < len(gold.rows) and ours < len(predicted.rows):
+    while theirs < len(gold.forms) and ours < len(predicted.forms):
         if theirs in gold.in_multiword or ours in predicted.in_multiword:
             gold_words, words = _multiword_stretch(gold, theirs, predicted, ours)
             if min(len(words), len(gold_words)) > _LONGEST_STRETCH:
@@ -130,7 +140,7 @@ def _multiword_stretch(gold: Document, theirs: int, predicted: Document, ours: i
         left, right = documents[side].spans[cursors[side]]
         return left < end if cursors[side] in documents[side].in_multiword else right <= end
 
-    while any(map(is_inside, unfinished := [side for side in (0, 1) if cursors[side] < len(documents[side].rows)])):
+    while any(map(is_inside, unfinished := [side for side in (0, 1) if cursors[side] < len(documents[side].forms)])):
         side = min(unfinished, key=lambda side: documents[side].spans[cursors[side]][0])
         if cursors[side] in documents[side].in_multiword:
             end = max(end, documents[side].spans[cursors[side]][1])

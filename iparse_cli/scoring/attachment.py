@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import compress, count
 
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.words import UNSET
 from iparse_cli.scoring.alignment import ROOT, UNALIGNED, Document, align
 from iparse_cli.scoring.brackets import PUNCTUATION_POS
 from iparse_cli.scoring.counts import Counts
 from iparse_cli.scoring.details import NOTHING, Details, Difference, SentenceResult
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.table import FEATS, FORM, ID, LEMMA, UNSET, UPOS, XPOS, Row
 from iparse_cli.version import VERSION
 
 _CONTENT_RELATIONS = frozenset(
@@ -84,10 +84,10 @@ class AttachmentScore:
         self._punctuation = punctuation
         self._gold, self._predicted = theirs, ours = _documents(list(gold), list(predicted))
         self._partners = partners = align(theirs, ours)
-        self._gold_counted = [punctuation or not _is_punctuation(row) for row in theirs.rows]
+        self._gold_counted = [punctuation or not _is_punctuation(theirs, g) for g in range(len(theirs.forms))]
         self._counted = [
-            (punctuation or not _is_punctuation(row)) if partner == UNALIGNED else self._gold_counted[partner]
-            for row, partner in zip(ours.rows, partners, strict=True)
+            (punctuation or not _is_punctuation(ours, p)) if partner == UNALIGNED else self._gold_counted[partner]
+            for p, partner in enumerate(partners)
         ]
         self._pairs = [(g, p) for p, g in enumerate(partners) if g != UNALIGNED]
         heads = [ROOT if head == ROOT else partners[head] for head in ours.heads]
@@ -137,19 +137,19 @@ class AttachmentScore:
                 p = partner_of.get(g)
                 labels = (theirs.relations[g], NOTHING if p is None else ours.relations[p])
                 details.confusions.update([labels] * (labels[0] != labels[1]))
-                difference = Difference(theirs.rows[g][FORM], _arc(theirs, g), NOTHING if p is None else _arc(ours, p))
+                difference = Difference(theirs.forms[g], _arc(theirs, g), NOTHING if p is None else _arc(ours, p))
                 details.sentences[theirs.sentence_at(theirs.spans[g][0])].differences.append(difference)
         return details
 
     def _count(self) -> dict[str, Counts]:
         theirs, ours, pairs = self._gold, self._predicted, self._pairs
 
-        def same(column: int) -> set[int]:
-            return {g for g, p in pairs if theirs.rows[g][column] == ours.rows[p][column]}
+        def same(gold: list[str], predicted: list[str]) -> set[int]:
+            return {g for g, p in pairs if gold[g] == predicted[p]}
 
-        upos, xpos = same(UPOS), same(XPOS)
-        features = {g for g, p in pairs if _universal(theirs.rows[g][FEATS]) == _universal(ours.rows[p][FEATS])}
-        lemmas = same(LEMMA) | {g for g, _ in pairs if theirs.rows[g][LEMMA] == UNSET}
+        upos, xpos = same(theirs.upos, ours.upos), same(theirs.xpos, ours.xpos)
+        features = {g for g, p in pairs if _universal(theirs.feats[g]) == _universal(ours.feats[p])}
+        lemmas = same(theirs.lemmas, ours.lemmas) | {g for g, _ in pairs if theirs.lemmas[g] == UNSET}
         morphology = upos & features
         content = [(g, p) for g, p in self._labelled if theirs.relations[g] in _CONTENT_RELATIONS]
         gold_helpers, helpers = _function_words(theirs), _function_words(ours)
@@ -160,7 +160,7 @@ class AttachmentScore:
             if g in morphology
         )
 
-        words = (len(theirs.rows), len(ours.rows))
+        words = (len(theirs.forms), len(ours.forms))
         counted = (sum(self._gold_counted), sum(self._counted))
         content_words = [sum(map(_CONTENT_RELATIONS.__contains__, side.relations)) for side in (theirs, ours)]
         return {
@@ -184,22 +184,18 @@ def _documents(gold: list[Sentence], predicted: list[Sentence]) -> tuple[Documen
     """If the files agree in number, a skipped prediction scores zero recall, and a skipped gold sentence nothing."""
     if len(gold) != len(predicted):
         return Document([s for s in gold if s.words]), Document([s for s in predicted if s.words])
-    pairs = [(theirs, ours) for theirs, ours in zip(gold, predicted, strict=True) if theirs.table]
-    stand_ins = [
-        ours if ours.words or not theirs.table else replace(ours, text=theirs.table.text()) for theirs, ours in pairs
-    ]
+    pairs = [(theirs, ours) for theirs, ours in zip(gold, predicted, strict=True) if theirs.words]
+    stand_ins = [ours if ours.words else replace(ours, text=theirs.written) for theirs, ours in pairs]
     return Document([theirs for theirs, _ in pairs]), Document(stand_ins)
 
 
 def _arc(document: Document, word: int) -> str:
     head = document.heads[word]
-    return document.relations[word] + (
-        "" if head == ROOT else f" of {document.rows[head][FORM]} ({document.rows[head][ID]})"
-    )
+    return document.relations[word] + ("" if head == ROOT else f" of {document.forms[head]} ({document.ids[head]})")
 
 
-def _is_punctuation(row: Row) -> bool:
-    return row[UPOS] == "PUNCT" or row[XPOS] in PUNCTUATION_POS
+def _is_punctuation(document: Document, word: int) -> bool:
+    return document.upos[word] == "PUNCT" or document.xpos[word] in PUNCTUATION_POS
 
 
 @lru_cache(maxsize=1 << 14)

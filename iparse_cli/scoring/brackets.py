@@ -8,12 +8,12 @@ from itertools import accumulate, pairwise, zip_longest
 from operator import eq
 from typing import NamedTuple
 
+from iparse_cli.data.normalise import normalise, unwrap_unusual_roots
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import Tree
 from iparse_cli.scoring.counts import Counts, percentage
 from iparse_cli.scoring.details import NOTHING, Details, Difference, SentenceResult
 from iparse_cli.scoring.pairing import character_starts, pair_sentences
-from iparse_cli.treebank.normalise import normalise, unwrap_unusual_roots
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.tree import Tree
 from iparse_cli.version import VERSION
 
 PUNCTUATION_POS = frozenset({",", ":", "``", "''", "."})

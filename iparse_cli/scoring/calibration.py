@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from iparse_cli.treebank.normalise import normalise
-from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.data.normalise import normalise
+from iparse_cli.data.sentence import Sentence
 
 Judged = tuple[NDArray[np.float64], NDArray[np.bool_]]
 """Each predicted phrase's confidence, and whether it is right."""

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, zip_longest
 
+from iparse_cli.data.escapes import plain_spelling
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError
-from iparse_cli.treebank.escapes import plain_spelling
-from iparse_cli.treebank.sentence import Sentence
 
 
 def pair_sentences(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from iparse_cli.errors import IparseError, ModelError
+from iparse_cli.segmenting.segmenter import EnglishRules, Segmenter
 from iparse_cli.storage.atomic import replacing
+from iparse_cli.storage.capabilities import Provides, capabilities
 
 FORMAT_VERSION = 1
 CONFIG_FILE = "config.json"
@@ -18,6 +20,9 @@ CARD_FILE = "README.md"
 BUNDLED_MODELS = Path(str(files("iparse_cli.models")))
 RETIRED_MODELS = BUNDLED_MODELS / "retired"
 """The read-outs of earlier bundled models, as ``NAME@INVENTORY``, so that their tag files can still be read."""
+
+PARSER_PACKAGES = {"chart": "neural", "transition": "transition"}
+"""The package for each value of ``parser`` in a recipe or a model's configuration."""
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -31,6 +36,16 @@ class ModelFolder:
     parser: str
     """The family of parser that can load it."""
     config: dict[str, Any]
+
+    @property
+    def provides(self) -> frozenset[Provides]:
+        if self.parser not in PARSER_PACKAGES:
+            raise ModelError(f"{self.name}: its parser, {self.parser!r}, needs a newer iparse")
+        with self.loading():
+            return capabilities(self.parser, self.config)
+
+    def segmenter(self) -> Segmenter:
+        return EnglishRules()
 
     @property
     def card(self) -> str:

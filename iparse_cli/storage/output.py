@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TextIO
 
 from iparse_cli.errors import UsageError
+from iparse_cli.formats.lines import DECOMPRESSORS, STDIN
+from iparse_cli.formats.sources import StrPath, is_file_of
 from iparse_cli.storage.atomic import replacing
-from iparse_cli.treebank.lines import DECOMPRESSORS, STDIN
-from iparse_cli.treebank.sources import StrPath, is_file_of
 
 
 @contextmanager

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from iparse_cli.data.normalise import unwrap_unusual_roots
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError, UsageError
+from iparse_cli.formats.reading import read_treebanks
+from iparse_cli.formats.sources import StrPath
 from iparse_cli.storage.atomic import PARTIAL_SUFFIX
 from iparse_cli.storage.model_folder import is_model
-from iparse_cli.treebank.normalise import unwrap_unusual_roots
-from iparse_cli.treebank.reading import read_treebanks
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.sources import StrPath
 
 LOG_FILE = "train.log"
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -26,7 +26,7 @@ class TrainingRun:
     """What ``iparse train`` asks of any parser's trainer, besides the recipe."""
 
     train: Sequence[StrPath]
-    dev: StrPath
+    dev: Sequence[StrPath]
     out: Path
     init: str | None = None
     """The model to start from."""
@@ -86,7 +86,7 @@ class TrainingRun:
         return (
             f"# {self.out.resolve().name}\n\n{description}\n\n{origin}"
             f"- Trained on: {', '.join(Path(path).name for path in self.train)}\n"
-            f"- On {Path(self.dev).name}: {dev_scores}\n\n"
+            f"- On {', '.join(Path(path).name for path in self.dev)}: {dev_scores}\n\n"
             "`config.json` holds the full recipe.\n"
         )
 

@@ -1,7 +1,7 @@
 """A whole transition model in memory: tagger and parser, from words to analysed sentences."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -11,18 +11,18 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from iparse_cli.batching import map_batches, plan_batches
+from iparse_cli.data.given import as_parser_input
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.windows import windows
+from iparse_cli.data.words import Arcs, Columns
 from iparse_cli.transition.config import Inventory
 from iparse_cli.transition.numbering import Numbered, Numbering
 from iparse_cli.transition.pseudo_projective import LIFT_MARK, decode_lifts
 from iparse_cli.transition.searchers import Derivation, LinearSearcher, NetworkSearcher
 from iparse_cli.transition.systems import HEAD, LABEL, word_values
-from iparse_cli.transition.tagger import UNTAGGED, Tagger
+from iparse_cli.transition.tagger import Tagger
 from iparse_cli.transition.tokens import Tag, Tokens, WordVectors, encode_words
 from iparse_cli.transition.trace import format_trace
-from iparse_cli.treebank.given_tags import given_tags
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.table import Analysis
-from iparse_cli.treebank.windows import windows
 
 _PADDED_STATE_WORDS = 150_000
 
@@ -57,14 +57,16 @@ class TransitionModel:
         batch_size: int | None = None,
         trace: bool = False,
     ) -> Iterator[Sentence]:
-        """Fill in the sentences' tables. Empty sentences pass through."""
+        """Give the sentences tags and arcs. Empty sentences pass through."""
         words: Numbering[str] = Numbering()
         given: Numbering[Tag] = Numbering()
 
         def noted(sentence: Sentence) -> Sentence:
             # As each is read, while its strings are still in the processor's cache.
             words.extend(sentence.words)
-            given.extend(given_tags(sentence, keep_tags) or [UNTAGGED] * len(sentence.words))
+            sentence = as_parser_input(sentence, keep_tags)
+            _, upos, xpos, _ = sentence.given.filled(len(sentence.words))
+            given.extend(zip(upos, xpos, strict=True))
             return sentence
 
         for window in windows(map(noted, sentences), self.searcher.window_words):
@@ -94,16 +96,15 @@ class TransitionModel:
         upos, xpos = np.array(tags.types, object)[tags.ids].T.tolist()
         remaining, end = iter(parses), 0
         for sentence in window:
-            if not sentence.words or sentence.table is None:
+            if not sentence.words:
                 yield sentence
                 continue
             heads, labels, derivation = next(remaining)
             if LIFT_MARK in "".join(labels):
                 heads, labels = decode_lifts(heads, labels)
             start, end = end, end + len(heads)
-            parsed = Sentence(sentence.words, sentence.source, sentence.line, sentence.text, sentence.offsets)
-            parsed.is_awaited = sentence.is_awaited
-            parsed.table = sentence.table.with_analysis(Analysis(upos[start:end], xpos[start:end], heads, labels))
+            columns = sentence.given.over(Columns(upos=upos[start:end], xpos=xpos[start:end]))
+            parsed = replace(sentence, tags=None, columns=columns, arcs=Arcs(heads, labels))
             if derivation:
                 parsed.trace = format_trace(self.searcher.system, sentence.words, derivation, self.inventory.labels)
             yield parsed

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.data.dependencies import projective_order
 from iparse_cli.transition.compiling import compiled
 from iparse_cli.transition.systems import (
     ARC_EAGER,
@@ -26,7 +27,6 @@ from iparse_cli.transition.systems import (
     arc_ends,
     buffer_word,
 )
-from iparse_cli.treebank.dependencies import projective_order
 
 GOLD_HEAD, GOLD_LABEL, DEPENDENT_COUNT, LAST_DEPENDENT, RANK, COMPONENT = range(6)
 WRONG = -2

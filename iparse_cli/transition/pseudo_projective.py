@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from iparse_cli.treebank.dependencies import dependents_of, lifted
+from iparse_cli.data.dependencies import dependents_of, lifted
 
 # A tab, since no label read from CoNLL-U can hold one.
 LIFT_MARK = "\t"

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.data.words import UNSET
 from iparse_cli.transition.greedy import Step, follow
 from iparse_cli.transition.linear import LinearScorer
 from iparse_cli.transition.numbering import Numbered
 from iparse_cli.transition.systems import DEPTH, LABEL, RIGHT, SIZES, TAGGING, word_values
 from iparse_cli.transition.tokens import RESERVED_ROWS, Tag, Tokens
-from iparse_cli.treebank.table import UNSET
 
 UNTAGGED = (UNSET, UNSET)
 

@@ -11,8 +11,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.data.escapes import plain_spelling
 from iparse_cli.transition.numbering import Numbered, numbered
-from iparse_cli.treebank.escapes import plain_spelling
 
 SPELLINGS = ("word", "form", "shape", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4")
 WORD_ATTRIBUTES = (*SPELLINGS, "class", "subclass")

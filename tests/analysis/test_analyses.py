@@ -11,7 +11,7 @@ import iparse_cli
 from iparse_cli import Sentence
 from iparse_cli.analysis.attention import Ablation, Window, plan_conditions, score_conditions
 from iparse_cli.analysis.tag_comparison import compare_tags
-from iparse_cli.treebank.tree import Tree
+from iparse_cli.data.tree import Tree
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import iparse_cli
 from iparse_cli import Sentence
 from iparse_cli.analysis.prefix_measures import prefix_columns
 from iparse_cli.analysis.tree_measures import tree_columns
-from iparse_cli.treebank.prefixes import cut_tree
+from iparse_cli.data.prefixes import cut_tree
 
 PROVISIONAL = ["prefix_open", "prefix_new", "prefix_inserted", "prefix_retracted"]
 
@@ -128,7 +128,7 @@ def test_a_model_gives_the_columns_that_it_can(iparse, toy, toy_model, monkeypat
     assert prefix_names(toy_model) == (["prefix_tag", "prefix_surprisal", *PROVISIONAL], "")
     assert prefix_names("en-transition") == ([], "this model is not incremental, so there are no prefix_ columns\n")
     headless = iparse_cli.load(toy_model)
-    headless.network.architecture.prefix_labels = []
+    headless.provides -= {"prefixes"}
     monkeypatch.setattr(iparse_cli, "load", lambda **_: headless)
     names, message = prefix_names(toy_model)
     assert names == ["prefix_tag", "prefix_surprisal"] and "not trained on prefixes" in message

@@ -9,7 +9,7 @@ from strategies import conllu_sentence, read, trees
 
 import iparse_cli
 from iparse_cli import DataError, Phrase, Sentence
-from iparse_cli.treebank.brackets import format_brackets
+from iparse_cli.formats.brackets import format_brackets
 
 RAIN = "(TOP (S (NP (NN Rain)) (VP (VBD fell))))"
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from strategies import read, validator_errors
 
-from iparse_cli.treebank.dependencies import tree_fault
+from iparse_cli.data.dependencies import tree_fault
 
 MODELS = ["en-incremental", "en-transition"]
 
@@ -47,7 +47,7 @@ def test_offsets_and_spacing_rebuild_the_line(parse, cases):
     words = json.loads(parse(path, "--format", "json").stdout)["words"]
     assert all(line[word["start"] : word["end"]] == word["word"] for word in words)
     assert "".join(word["word"] for word in words) == line.replace(" ", "")
-    assert read(parse(path, "--format", "conllu").stdout, "conllu")[0].table.text() == line
+    assert read(parse(path, "--format", "conllu").stdout, "conllu")[0].frame.text() == line
 
 
 def test_the_batch_size_changes_nothing(parse, cases):

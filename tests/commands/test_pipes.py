@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from iparse_cli.commands.main import main
-from iparse_cli.treebank.reading import read_sentences
-from iparse_cli.treebank.windows import windows
+from iparse_cli.data.windows import windows
+from iparse_cli.formats.reading import read_sentences
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs select on pipes")
 

@@ -15,9 +15,9 @@ from toy import VOCABULARY
 
 import iparse_cli
 from iparse_cli.errors import stop
-from iparse_cli.treebank import token_stream
-from iparse_cli.treebank.plain_text import read_lines, read_tokens
-from iparse_cli.treebank.sources import text_source
+from iparse_cli.formats import token_stream
+from iparse_cli.formats.plain_text import read_lines, read_tokens
+from iparse_cli.formats.sources import text_source
 
 needs_unix = pytest.mark.skipif(sys.platform == "win32", reason="needs select on pipes, and terminals")
 GIVE_UP_SECONDS = 60

@@ -7,10 +7,9 @@ from strategies import any_words, conllu_sentence, head_lists, parse_brackets, r
 
 import iparse_cli
 from iparse_cli.conversion.to_brackets.convert import to_brackets
-from iparse_cli.treebank.brackets import format_brackets
-from iparse_cli.treebank.conllu import format_conllu
-from iparse_cli.treebank.sentence import Sentence
-from iparse_cli.treebank.table import XPOS
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.formats.brackets import format_brackets
+from iparse_cli.formats.conllu import format_conllu
 
 EXAMPLES = [
     "(S (NP (DT The) (NN otter)) (VP (MD will) (VP (VB sit) (PP (IN on) (NP (DT a) (NN rock))))) (. .))",
@@ -32,9 +31,9 @@ LEAVES = "NN/dog VBZ/want VBG/going JJ/due RB/not IN/of TO/to CD/5 WP/what POS/'
 def test_common_constructions_survive_a_round_trip(text, with_xpos):
     tree = parse_brackets(f"(TOP {text})")
     (sentence,) = iparse_cli.convert([Sentence(tree.words, tree=tree)], "conllu")
-    for row in [] if with_xpos else sentence.table.rows:
-        row[XPOS] = "_"
-    assert to_brackets(sentence.table).phrases == tree.phrases
+    if not with_xpos:
+        sentence.columns = sentence.columns._replace(xpos=None)
+    assert to_brackets(sentence).phrases == tree.phrases
 
 
 @settings(max_examples=1500)
@@ -44,7 +43,7 @@ def test_any_dependency_tree_gives_nested_brackets(heads, data):
         return data.draw(st.lists(st.sampled_from(choices.split()), min_size=len(heads), max_size=len(heads)))
 
     xpos, words = zip(*(leaf.split("/") for leaf in some(LEAVES)), strict=True)
-    tree = to_brackets(conllu_sentence(words, heads, some(RELATIONS), xpos=xpos).table)
+    tree = to_brackets(conllu_sentence(words, heads, some(RELATIONS), xpos=xpos))
     assert tree.words == list(words)
     assert parse_brackets(format_brackets(tree)) == tree
 
@@ -52,7 +51,7 @@ def test_any_dependency_tree_gives_nested_brackets(heads, data):
 @given(trees(st.tuples(any_words | st.sampled_from(["a\u2009", "a\ufffdb", "a  b", "a\tb"]), st.just("NN"))))
 def test_words_survive_a_round_trip(tree):
     (sentence,) = iparse_cli.convert([Sentence(tree.words, tree=tree)], "conllu")
-    (back,) = iparse_cli.convert(read(format_conllu(sentence.table), "conllu"), "ptb")
+    (back,) = iparse_cli.convert(read(format_conllu(sentence), "conllu"), "ptb")
     assert read(format_brackets(back.tree))[0].words == tree.words
 
 

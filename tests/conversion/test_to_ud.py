@@ -6,9 +6,9 @@ from strategies import parse_brackets, read, trees, validator_errors
 import iparse_cli
 from iparse_cli.conversion.penn import PHRASES
 from iparse_cli.conversion.to_ud.convert import to_ud
-from iparse_cli.treebank.dependencies import tree_fault
-from iparse_cli.treebank.normalise import normalise
-from iparse_cli.treebank.sentence import Sentence
+from iparse_cli.data.dependencies import tree_fault
+from iparse_cli.data.normalise import normalise
+from iparse_cli.data.sentence import Sentence
 
 EXAMPLES = {
     "(S (NP-SBJ (PRP It)) (VP (VBZ is) (ADJP-PRD (RB very) (JJ old))) (. .))": "nsubj>4 cop>4 advmod>4 root>0 punct>4",
@@ -60,7 +60,9 @@ def test_any_tree_gives_one_dependency_tree(tree):
     if tree.spoken_words():
         (sentence,) = iparse_cli.convert([Sentence(tree.spoken_words(), tree=tree)], "conllu")
         assert tree_fault(sentence) is None
-        assert [row[7] == "root" for row in sentence.table.word_rows] == [head == 0 for head in sentence.table.heads()]
+        assert [relation == "root" for relation in sentence.arcs.relations] == [
+            head == 0 for head in sentence.table.heads()
+        ]
 
 
 def test_awkward_roots_and_depth(iparse, cases):
@@ -73,7 +75,7 @@ def test_awkward_roots_and_depth(iparse, cases):
 
 def test_unknown_labels_get_one_warning(iparse, cases):
     result = iparse("convert", *[cases / "unknown-phrase-label.mrg"] * 2, "--to", "conllu")
-    assert read(result.stdout, "conllu")[0].table.column(4) == ["D", "N", "V", "N"]
+    assert read(result.stdout, "conllu")[0].columns.xpos == ["D", "N", "V", "N"]
     assert result.stderr == "unknown labels, whose heads were guessed: CLAUSE, NOMP\n"
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from strategies import trees
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.scoring.brackets import BracketScore
-from iparse_cli.treebank.sentence import Sentence
 
 ONE = "(TOP (S (NP (NN a)) (VP (VB b))))\n"
 TWO = "(TOP (S (NP (NN c)) (VP (VB d))))\n"

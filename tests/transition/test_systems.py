@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from strategies import head_lists
 
+from iparse_cli.data.dependencies import dependents_of, lifted, top_down
 from iparse_cli.transition.greedy import follow, gold_policy
 from iparse_cli.transition.oracles import WRONG, gold_trees, right_moves
 from iparse_cli.transition.pseudo_projective import decode_lifts, encode_lifts
@@ -19,7 +20,6 @@ from iparse_cli.transition.systems import (
     legal_moves,
     word_values,
 )
-from iparse_cli.treebank.dependencies import dependents_of, lifted, top_down
 
 SYSTEMS = [ARC_STANDARD, ARC_STANDARD_WITH_SWAP, ARC_EAGER]
 ROW = np.arange(1)

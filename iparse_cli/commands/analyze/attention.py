@@ -52,12 +52,12 @@ def command(
     """
     from iparse_cli.analysis.attention import plan_conditions, score_conditions
     from iparse_cli.api.evaluation import gold_sentences
-    from iparse_cli.chart.parser import ChartParser
+    from iparse_cli.formats.reading import read_treebanks
+    from iparse_cli.neural.parser import NeuralParser
     from iparse_cli.storage.output import open_output
-    from iparse_cli.treebank.reading import read_treebanks
 
     parser = iparse_cli.load(**loading)
-    if not isinstance(parser, ChartParser):
+    if not isinstance(parser, NeuralParser):
         raise ModelError(f"{loading['model']} has no attention: it is not a chart model")
     if parser.network.architecture.readout.attention != "factored":
         click.echo(f"{parser.name} does not factor its attention, so only windows are tried", err=True)

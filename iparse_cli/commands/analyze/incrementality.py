@@ -39,8 +39,8 @@ def command(
       iparse analyze incrementality --model en-transition sentences.txt
     """
     from iparse_cli.analysis.incrementality import count_components
+    from iparse_cli.formats.reading import read_treebanks
     from iparse_cli.storage.output import open_output
-    from iparse_cli.treebank.reading import read_treebanks
 
     with error_handler(skip_errors) as on_error, open_output(output) as stream:
         if loading["model"]:

@@ -45,13 +45,13 @@ def command(
     """
     from iparse_cli.analysis.tag_comparison import compare_tags
     from iparse_cli.analysis.tag_usage import count_tag_usage
-    from iparse_cli.chart.parser import ChartParser
+    from iparse_cli.neural.parser import NeuralParser
     from iparse_cli.storage.output import open_output
 
     if compare and (files or input_format not in (None, "lines", "tokens")):
         raise click.UsageError("--compare takes no FILE, and no --input but lines or tokens")
     parser = iparse_cli.load(**loading)
-    if not (isinstance(parser, ChartParser) and parser.network.architecture.tags):
+    if not (isinstance(parser, NeuralParser) and parser.network.architecture.tags):
         raise ModelError(f"{loading['model']} has no tags: it is not a chart model with a bottleneck")
     with error_handler(skip_errors) as on_error, open_output(output) as stream:
         if compare:
@@ -70,8 +70,8 @@ def command(
 
 
 def _sentence(text: str, input_format: str | None) -> "iparse_cli.Sentence":
-    from iparse_cli.treebank.reading import READERS
-    from iparse_cli.treebank.sources import text_source
+    from iparse_cli.formats.reading import READERS
+    from iparse_cli.formats.sources import text_source
 
     source = replace(text_source(text.replace("\n", " ")), name="--compare")
     sentence = next(READERS[input_format or "lines"](source, stop), None)

@@ -7,9 +7,10 @@ from iparse_cli.conversion.to_brackets.phrases import project_phrase
 from iparse_cli.conversion.to_brackets.projection import Projection
 from iparse_cli.conversion.to_brackets.traits import is_clause, is_filler, opening_wh_word
 from iparse_cli.conversion.to_brackets.words import Word, linked_words
-from iparse_cli.treebank.escapes import escape, unescape
-from iparse_cli.treebank.table import FORM, UNSET, UPOS, XPOS, Table
-from iparse_cli.treebank.tree import Phrase, Tree, in_bracket_order
+from iparse_cli.data.escapes import escape, unescape
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import Phrase, Tree, in_bracket_order
+from iparse_cli.data.words import UNSET
 
 # Verbs whose object Penn style treats as the subject of the infinitive that follows.
 _RAISING_VERBS = words(
@@ -18,18 +19,18 @@ _RAISING_VERBS = words(
 )
 
 
-def to_brackets(table: Table) -> Tree:
-    """The phrase structure of a table that holds one dependency tree."""
-    rows = table.word_rows
+def to_brackets(sentence: Sentence) -> Tree:
+    """The phrase structure of a sentence that has one dependency tree."""
     phrases: list[Phrase] = []
-    for word in linked_words(table):
+    for word in linked_words(sentence):
         own = _phrases_of(word)
         if word.head is None:
             # The outermost phrase takes in the punctuation around it.
-            own[-1:] = [Phrase(own[-1].label, 0, len(rows))]
+            own[-1:] = [Phrase(own[-1].label, 0, len(sentence.words))]
         phrases += reversed(own)
-    leaves = [escape(row[XPOS] if row[XPOS] != UNSET else row[UPOS]) or UNSET for row in rows]
-    return Tree(list(map(unescape, table.column(FORM))), leaves, in_bracket_order(phrases))
+    _, upos, xpos, _ = sentence.columns.filled(len(sentence.words))
+    leaves = [escape(coarse if fine == UNSET else fine) or UNSET for coarse, fine in zip(upos, xpos, strict=True)]
+    return Tree(list(map(unescape, sentence.words)), leaves, in_bracket_order(phrases))
 
 
 def _phrases_of(word: Word) -> list[Phrase]:

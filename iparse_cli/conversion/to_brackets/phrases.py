@@ -7,7 +7,7 @@ from iparse_cli.conversion.to_brackets.leaves import stays_a_leaf
 from iparse_cli.conversion.to_brackets.projection import Projection, Test, is_a, is_not_a
 from iparse_cli.conversion.to_brackets.traits import POSTMODIFIERS, category_of, is_clause
 from iparse_cli.conversion.to_brackets.words import Word
-from iparse_cli.treebank.tree import Phrase
+from iparse_cli.data.tree import Phrase
 
 _PREMODIFIERS = words("det amod compound nummod nmod flat goeswith fixed")
 _NAME_PARTS = words("flat goeswith fixed compound")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from iparse_cli.conversion.to_brackets.words import Word
-from iparse_cli.treebank.tree import Phrase
+from iparse_cli.data.tree import Phrase
 
 Test = Callable[[Word], object]
 

@@ -1,9 +1,9 @@
 """A dependency tree's words, as the projection rules look at them."""
 
 from iparse_cli.conversion.penn import UPOS_OF_TAG, words
-from iparse_cli.treebank.dependencies import dependents_of, lifted, top_down
-from iparse_cli.treebank.escapes import plain_spelling
-from iparse_cli.treebank.table import DEPREL, FEATS, FORM, UPOS, XPOS, Row, Table
+from iparse_cli.data.dependencies import dependents_of, lifted, top_down
+from iparse_cli.data.escapes import plain_spelling
+from iparse_cli.data.sentence import Sentence
 
 _TAG_OF_UPOS = {
     **{"ADJ": "JJ", "ADP": "IN", "ADV": "RB", "AUX": "VBZ", "CCONJ": "CC", "DET": "DT", "INTJ": "UH", "NOUN": "NN"},
@@ -62,12 +62,12 @@ class Word:
         "tag",
     )
 
-    def __init__(self, position: int, row: Row, has_penn_tags: bool) -> None:
+    def __init__(self, position: int, form: str, relation: str, tag: str) -> None:
         self.position = self.start = position
         self.end = position + 1
-        self.form = plain_spelling(row[FORM]).lower()
-        self.relation, _, self.subtype = row[DEPREL].partition(":")
-        self.tag = row[XPOS] if has_penn_tags else _guess_tag(self.form, row)
+        self.form = form
+        self.relation, _, self.subtype = relation.partition(":")
+        self.tag = tag
         self.is_bracketed = self.is_quoted = False
         self.head: Word | None = None
         self.left: list[Word] = []
@@ -84,15 +84,18 @@ class Word:
         return self.end - self.start == 1
 
 
-def linked_words(table: Table) -> list[Word]:
+def linked_words(sentence: Sentence) -> list[Word]:
     """The words, each before its dependents, with crossing arcs lifted so that every subtree is a span.
 
     Punctuation is left out, but for brackets: a mark falls to the smallest phrase that surrounds it.
     """
-    rows = table.word_rows
-    has_penn_tags = all(row[XPOS] in UPOS_OF_TAG for row in rows)
-    found = [Word(position, row, has_penn_tags) for position, row in enumerate(rows)]
-    heads = lifted(table.heads())
+    heads, relations = sentence.arcs or ([], [])
+    forms = [plain_spelling(word).lower() for word in sentence.words]
+    _, upos, tags, feats = sentence.columns.filled(len(forms))
+    if not all(map(UPOS_OF_TAG.__contains__, tags)):
+        tags = list(map(_guess_tag, forms, upos, feats, relations))
+    found = list(map(Word, range(len(forms)), forms, relations, tags))
+    heads = lifted(heads)
     dependents = dependents_of(heads)
     order = [
         found[number - 1]
@@ -121,14 +124,11 @@ def _take_in_brackets(word: Word, found: list[Word], heads: list[int]) -> None:
         word.start, word.end, word.is_bracketed = before, after + 1, True
 
 
-def _guess_tag(form: str, row: Row) -> str:
+def _guess_tag(form: str, upos: str, feats: str, relation: str) -> str:
     """A Penn tag that is near enough for the rules, where XPOS is missing or from another tag set."""
-    upos = row[UPOS]
     if upos == "VERB":
-        is_gerund = "VerbForm=Ger" in row[FEATS] or form.endswith("ing")
-        return (
-            "VBG" if is_gerund else "VBZ" if "VerbForm=Fin" in row[FEATS] else "VBN" if row[DEPREL] == "acl" else "VB"
-        )
-    if upos == "PRON" and row[DEPREL] == "nmod:poss" and form != "whose":
+        is_gerund = "VerbForm=Ger" in feats or form.endswith("ing")
+        return "VBG" if is_gerund else "VBZ" if "VerbForm=Fin" in feats else "VBN" if relation == "acl" else "VB"
+    if upos == "PRON" and relation == "nmod:poss" and form != "whose":
         return "PRP$"
     return _TAG_OF_WORD.get((upos, form)) or _TAG_OF_UPOS.get(upos, "NN")

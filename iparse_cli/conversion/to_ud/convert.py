@@ -1,5 +1,6 @@
 """The stages of conversion, in order."""
 
+from iparse_cli.conversion.analysis import Analysis
 from iparse_cli.conversion.nodes import NO_WORD, Node, linked
 from iparse_cli.conversion.penn import NOUN_PHRASES, PHRASES, UPOS_OF_TAG
 from iparse_cli.conversion.to_ud.clauses import is_asked
@@ -12,8 +13,7 @@ from iparse_cli.conversion.to_ud.relations import relation_of
 from iparse_cli.conversion.to_ud.roles import assign_roles
 from iparse_cli.conversion.to_ud.traces import resolve_traces
 from iparse_cli.conversion.to_ud.upos import upos_of
-from iparse_cli.treebank.table import Analysis
-from iparse_cli.treebank.tree import TOP, Tree
+from iparse_cli.data.tree import TOP, Tree
 
 
 def to_ud(tree: Tree, unknown_labels: set[str]) -> Analysis:

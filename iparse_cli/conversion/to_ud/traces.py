@@ -3,7 +3,7 @@
 import re
 
 from iparse_cli.conversion.nodes import Node
-from iparse_cli.treebank.tree import TRACE_POS
+from iparse_cli.data.tree import TRACE_POS
 
 _MOVEMENT = re.compile(r"\*(t|ich|rnr|exp)\*(?:-(\d+))?")
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import accumulate, compress
 from typing import NamedTuple
 
+from iparse_cli.data.tree import Tree
 from iparse_cli.scoring.evalb.parameters import Parameters
-from iparse_cli.treebank.tree import Tree
 
 _QUOTE_LIKE_WORDS = ("'", '"', "/")
 _NO_TREE = Tree([], [], [], None)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from iparse_cli.data.escapes import unescape
 from iparse_cli.errors import DataError
-from iparse_cli.treebank.escapes import unescape
-from iparse_cli.treebank.sources import Source
+from iparse_cli.formats.sources import Source
 
 
 @dataclass

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.scoring.counts import percentage
 from iparse_cli.scoring.evalb.comparison import Status, Verdict, compare
 from iparse_cli.scoring.evalb.parameters import Parameters
-from iparse_cli.treebank.sentence import Sentence
 
 _RULE = "=" * 76
 _HEADING = (
@@ -30,8 +30,10 @@ def evalb_report(gold: Sequence[Sentence], predicted: Sequence[Sentence], parame
     verdicts = []
     errors = 0
     for number, (gold_sentence, prediction) in enumerate(zip(gold, predicted, strict=False), 1):
-        if gold_sentence.table or prediction.table:
-            raise (prediction if prediction.table else gold_sentence).error("--params scores only bracketed trees")
+        if any(sentence.words and not sentence.tree for sentence in (gold_sentence, prediction)):
+            raise (gold_sentence if prediction.tree or not prediction.words else prediction).error(
+                "--params scores only bracketed trees"
+            )
         verdict = compare(gold_sentence.tree, prediction.tree, parameters)
         if verdict.status == Status.ERROR:
             log.warning("%s", prediction.error(f"not scored: {verdict.cause}"))

@@ -7,6 +7,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.data.dependencies import tree_fault
+from iparse_cli.data.sentence import MAX_WORDS, Sentence
 from iparse_cli.storage.training_run import log
 from iparse_cli.transition.config import Inventory, TransitionRecipe
 from iparse_cli.transition.model import TransitionModel, label_masks
@@ -14,9 +16,6 @@ from iparse_cli.transition.oracles import gold_trees
 from iparse_cli.transition.pseudo_projective import LIFT_MARK, encode_lifts
 from iparse_cli.transition.systems import system_code
 from iparse_cli.transition.tokens import Tag, WordVectors, encode_sentences
-from iparse_cli.treebank.dependencies import tree_fault
-from iparse_cli.treebank.sentence import MAX_WORDS, Sentence
-from iparse_cli.treebank.table import DEPREL, UPOS, XPOS
 
 _WORDS_FOR_EACH_LIFT = 40_000
 
@@ -38,13 +37,12 @@ class Corpus:
         start: TransitionModel | None,
     ) -> None:
         self.start = start
-        tables = [sentence.table for sentence in sentences if sentence.table]
         self.words = [sentence.words for sentence in sentences]
-        self.tags = [list(zip(table.column(UPOS), table.column(XPOS), strict=True)) for table in tables]
+        self.tags = [list(zip(*s.columns.filled(len(s.words))[1:3], strict=True)) for s in sentences]
         self.vectors = vectors
         self.tokens = encode_sentences(self.words, vectors)
 
-        trees = [(table.heads(), table.column(DEPREL)) for table in tables]
+        trees = [sentence.arcs for sentence in sentences if sentence.arcs]
         projective = [encode_lifts(*tree) for tree in trees]
         crossing = sum(tree != lifted for tree, lifted in zip(trees, projective, strict=True))
         lifts = recipe.non_projective == "lift"

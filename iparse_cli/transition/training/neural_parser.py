@@ -61,7 +61,7 @@ class NeuralTrainer:
             corpus.gold.words.tobytes(),
             corpus.vectors.vectors.tobytes(),
         )
-        identity = checkpoint.run_identity(self._recipe, data, [sentence.table for sentence in dev.sentences])
+        identity = checkpoint.run_identity(self._recipe, data, [(s.words, s.columns, s.arcs) for s in dev.sentences])
         done, best_las, best = self._restore(identity)
         log.info(f"training on {network.output.device} from epoch {done + 1}")
         schedule = [(stage, number) for stage in self._stages() for number in range(stage.epochs)]

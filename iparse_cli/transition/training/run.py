@@ -42,7 +42,7 @@ def train(run: TrainingRun, settings: dict[str, Any]) -> None:
     started = time.monotonic()
     with run.started(), threadpool_limits(run.threads):
         sentences = [sentence for path in run.train for sentence in run.read(path, unusable)]
-        dev_sentences = run.read(run.dev, unusable)
+        dev_sentences = [sentence for path in run.dev for sentence in run.read(path, unusable)]
         vectors = start.vectors if start else _vectors(run, recipe)
         corpus = Corpus(sentences, recipe, vectors, start)
         if start:

@@ -3,6 +3,7 @@
 import time
 from datetime import timedelta
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.scoring.attachment import AttachmentScore
 from iparse_cli.storage.training_run import log
 from iparse_cli.transition.config import Inventory
@@ -10,7 +11,6 @@ from iparse_cli.transition.model import TransitionModel
 from iparse_cli.transition.searchers import LinearSearcher, NetworkSearcher
 from iparse_cli.transition.tagger import Tagger
 from iparse_cli.transition.tokens import WordVectors
-from iparse_cli.treebank.sentence import Sentence
 
 
 class DevCheck:

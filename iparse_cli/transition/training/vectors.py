@@ -3,8 +3,8 @@
 import numpy as np
 
 from iparse_cli.errors import DataError
+from iparse_cli.formats.sources import open_sources
 from iparse_cli.transition.tokens import WordVectors, text_hash, word_key
-from iparse_cli.treebank.sources import open_sources
 
 MOST_VECTORS = 200_000
 _CLASS_COUNTS = (64, 512)

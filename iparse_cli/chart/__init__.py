@@ -1,1 +1,0 @@
-"""The chart parser: word encoder, quantiser, read-out, span scores and CKY."""

@@ -1,0 +1,1 @@
+"""Documents, sentences, trees and tables, which every other layer passes around."""

@@ -1,0 +1,63 @@
+"""All that CoNLL-U says of a sentence besides its word columns and its tree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+COLUMN_COUNT = 10
+
+Row = list[str]
+
+
+class Token(NamedTuple):
+    """Words that are written as one, from ``start`` up to ``end``, counting from 0."""
+
+    start: int
+    end: int
+    form: str
+    misc: str
+
+    @property
+    def has_space_after(self) -> bool:
+        return "SpaceAfter=No" not in self.misc.split("|")
+
+
+@dataclass(slots=True)
+class Frame:
+    comments: list[str]
+    """With their ``#``."""
+    forms: list[str]
+    """The words, as FORM spells them."""
+    misc: list[str]
+    other_rows: list[tuple[int, Row]] = field(default_factory=list)
+    """The multiword-token ranges and empty nodes, each with the number of words above it."""
+    deps: list[str] | None = None
+
+    def tokens(self) -> Iterator[Token]:
+        ranges = {above: row for above, row in self.other_rows if "-" in row[ID]}
+        start = 0
+        while start < len(self.forms):
+            if row := ranges.get(start):
+                token = Token(start, int(row[ID].partition("-")[2]), row[FORM], row[MISC])
+            else:
+                token = Token(start, start + 1, self.forms[start], self.misc[start])
+            yield token
+            start = token.end
+
+    def text(self, start: int = 0, end: int | None = None) -> str:
+        """The sentence, or a slice of its words, as written: from the tokens and their ``SpaceAfter=No``."""
+        end = len(self.forms) if end is None else end
+        parts = []
+        for token in self.tokens():
+            first, last = max(token.start, start), min(token.end, end)
+            if first < last:
+                is_whole = (first, last) == (token.start, token.end)
+                parts += [token.form if is_whole else "".join(self.forms[first:last]), " " * token.has_space_after]
+        return "".join(parts[:-1])
+
+    def without_enhanced_graph(self) -> "Frame":
+        """For a new tree: the old one's enhanced graph, empty nodes included, goes with it."""
+        if not (self.deps or self.other_rows):
+            return self
+        return replace(self, other_rows=[(above, row) for above, row in self.other_rows if "-" in row[ID]], deps=None)

@@ -1,0 +1,1 @@
+"""The file formats: one module for each, over plain line input and output."""

@@ -1,0 +1,131 @@
+"""Reading and writing CoNLL-U (https://universaldependencies.org/format.html)."""
+
+import re
+from collections.abc import Iterator
+
+from iparse_cli.data.frame import COLUMN_COUNT, FORM, HEAD, ID, Frame, Row
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.table import table_rows
+from iparse_cli.data.words import UNATTACHED, UNSET, Arcs, Columns
+from iparse_cli.errors import DataError, ErrorHandler, stop
+from iparse_cli.formats.lines import MAX_LINE_CHARACTERS, PAUSE, Lines
+from iparse_cli.formats.sources import Block, Source
+
+MAX_SENTENCE_LINES = 20_000
+
+_RANGE_OR_EMPTY_NODE = re.compile(r"([1-9]\d{0,8})-([1-9]\d{0,8})|\d+\.[1-9]\d*", re.ASCII)
+_NUMERALS = [str(number) for number in range(MAX_SENTENCE_LINES + 2)]
+_HEAD_VALUES = {UNSET: UNATTACHED} | {numeral: number for number, numeral in enumerate(_NUMERALS)}
+
+
+def read_conllu(source: Source, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
+    """Each sentence, with its IDs in order and its heads in range. Other columns are not checked."""
+    return source.sentences(_sentence_blocks(source.arrivals), _parse_block, on_error)
+
+
+def format_conllu(sentence: Sentence) -> str:
+    """The sentence's lines, each ended, without the blank line that follows them in a file."""
+    if sentence.frame is None:
+        raise sentence.error("this sentence has no CoNLL-U columns to write")
+    rows = table_rows(sentence.frame, sentence.columns, sentence.arcs)
+    return "\n".join([*sentence.frame.comments, *map("\t".join, rows), ""])
+
+
+def _sentence_blocks(lines: Lines) -> Iterator[Block]:
+    block: list[str] = []
+    first, size, header_length = 1, 0, 0
+    for number, line in lines:
+        if line.strip():
+            block.append(line)
+            size += len(line)
+        elif number == PAUSE:
+            yield Block(PAUSE, [])
+        elif block and all(line[0] == "#" for line in block[header_length:]):
+            block.append("")  # A header of comments belongs to the sentence below it.
+            header_length = len(block)
+        else:
+            if block:
+                yield Block(first, block)
+            block, first, size, header_length = [], number + 1, 0, 0
+        if size > MAX_LINE_CHARACTERS or len(block) > MAX_SENTENCE_LINES:
+            yield Block(first, block)
+            for number, line in lines:  # The rest of the overlong sentence.
+                if number == PAUSE:
+                    yield Block(PAUSE, [])
+                elif not line.strip():
+                    break
+            block, first, size, header_length = [], number + 1, 0, 0
+    if block:
+        yield Block(first, block)
+
+
+def _parse_block(block: Block) -> list[Sentence]:
+    lines = block.lines
+    if len(lines) > MAX_SENTENCE_LINES:
+        raise DataError(f"this sentence has over {MAX_SENTENCE_LINES:,} lines; is a blank line missing?")
+    if sum(map(len, lines)) > MAX_LINE_CHARACTERS:
+        raise DataError(f"this sentence has over {MAX_LINE_CHARACTERS:,} characters")
+    first = next((at for at, line in enumerate(lines) if line[:1] not in "#"), None)
+    if first is None:
+        raise DataError("no sentence follows these comments")
+    comments, rows = list(filter(None, lines[:first])), [line.split("\t") for line in lines[first:]]
+    # A check of whole columns spares most sentences the slower one of each row.
+    if set(map(len, rows)) == {COLUMN_COUNT} and _is_plainly_sound(columns := _transposed(rows)):
+        return [_sentence(comments, columns, [])]
+    word_count = sum(row[ID].isdigit() for row in rows)
+    words: list[Row] = []
+    others = []
+    for number, row in enumerate(rows, block.line + first):
+        if cause := _fault(row, len(words) + 1, word_count):
+            raise DataError(cause, line=number)
+        if row[ID].isdigit():
+            words.append(row)
+        else:
+            others.append((len(words), row))
+    if not words:
+        raise DataError("this sentence has no words")
+    return [_sentence(comments, _transposed(words), others)]
+
+
+def _transposed(rows: list[Row]) -> list[list[str]]:
+    return list(map(list, zip(*rows, strict=True)))
+
+
+def _is_plainly_sound(columns: list[list[str]]) -> bool:
+    ids = _NUMERALS[1 : len(columns[ID]) + 1]
+    return columns[ID] == ids and all(columns[FORM]) and set(columns[HEAD]) <= {UNSET, "0", *ids}
+
+
+def _sentence(comments: list[str], columns: list[list[str]], other_rows: list[tuple[int, Row]]) -> Sentence:
+    _, forms, lemmas, upos, xpos, feats, heads, relations, deps, misc = columns
+    is_parsed = _if_filled(heads) or _if_filled(relations)
+    return Sentence(
+        forms,
+        columns=Columns(*map(_if_filled, (lemmas, upos, xpos, feats))),
+        arcs=Arcs(list(map(_HEAD_VALUES.__getitem__, heads)), relations) if is_parsed else None,
+        frame=Frame(comments, forms, misc, other_rows, _if_filled(deps)),
+    )
+
+
+def _if_filled(column: list[str]) -> list[str] | None:
+    return column if column[0] != UNSET or column.count(UNSET) < len(column) else None
+
+
+def _fault(row: Row, next_id: int, word_count: int) -> str | None:
+    if row[ID].startswith("#"):
+        return "a comment stands inside a sentence; is a blank line missing above it?"
+    if len(row) != COLUMN_COUNT:
+        return f"expected {COLUMN_COUNT} tab-separated columns, found {len(row)}"
+    if not row[FORM]:
+        return "FORM is empty"
+    if _HEAD_VALUES.get(row[HEAD], word_count + 1) > word_count:
+        return f"HEAD {row[HEAD][:40]!r} is not _, 0 or one of the {word_count} words"
+    if row[ID] == _NUMERALS[next_id]:
+        return None
+    match = _RANGE_OR_EMPTY_NODE.fullmatch(row[ID])
+    if not match:
+        advice = "; is a blank line missing above it?" if row[ID] == "1" else ""
+        return f"expected ID {next_id}, found {row[ID][:40]!r}{advice}"
+    if match[1] and not next_id == int(match[1]) < int(match[2]):
+        return f"the range {row[ID]} should start at the next word, {next_id}, and end after it"
+    return f"the range {row[ID]} runs past the last word" if match[1] and int(match[2]) > word_count else None

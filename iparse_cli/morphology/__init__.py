@@ -1,0 +1,1 @@
+"""Lemmas and features, for every kind of model. Nothing here needs torch."""

@@ -1,0 +1,1 @@
+"""Exact search for the best structure under given scores."""

@@ -1,0 +1,1 @@
+"""What the network predicts. Each head owns its targets, loss, decoding and score."""

@@ -1,0 +1,76 @@
+"""Scoring every label on every span."""
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from iparse_cli.neural.config import ReadOutConfig
+from iparse_cli.neural.reading import Reading
+
+_WIDEST = 64
+
+
+class Spans(NamedTuple):
+    """Parallel vectors: each span's sentence in the batch, its first word and its end (exclusive)."""
+
+    sentence: Tensor
+    start: Tensor
+    end: Tensor
+
+    def select(self, which: Tensor | slice) -> "Spans":
+        return Spans(self.sentence[which], self.start[which], self.end[which])
+
+
+class Fenceposts(NamedTuple):
+    """What each gap between words adds to a span that starts there, and to one that ends there."""
+
+    as_start: Tensor
+    as_end: Tensor
+    first: Tensor
+    """The row of each sentence's first fencepost."""
+
+
+def all_spans(lengths: Tensor, longest: int) -> Spans:
+    posts = torch.arange(longest + 1, device=lengths.device)
+    return Spans(*((posts[:, None] < posts) & (posts <= lengths[:, None, None])).nonzero().unbind(1))
+
+
+class SpanScorer(nn.Module):
+    """A span's hidden layer is a sum over its two fenceposts, so each is projected only once.
+
+    ``difference`` is the span of Kitaev & Klein (2018). ``boundaries`` gives the two ends their own
+    weights, shows each both of its neighbours in full, and adds the span's width.
+    """
+
+    def __init__(self, config: ReadOutConfig, label_count: int) -> None:
+        super().__init__()
+        self._by_difference = config.spans == "difference"
+        if self._by_difference:
+            self.project = nn.Linear(config.width, config.span_width, bias=False)
+        else:
+            self.project = nn.Linear(2 * config.width, 2 * config.span_width, bias=False)
+        self.widths = nn.Embedding(1 if self._by_difference else _WIDEST, config.span_width)
+        nn.init.zeros_(self.widths.weight)
+        self.norm = nn.LayerNorm(config.span_width)
+        self.labels = nn.Linear(config.span_width, label_count)
+
+    def fenceposts(self, reading: Reading) -> Fenceposts:
+        states, starts = reading.styled_states, reading.starts
+        before, after = states[:-1], states[1:]
+        if self._by_difference:
+            posts = self.project(torch.cat([before[:, 0::2], after[:, 1::2]], dim=1))
+            return Fenceposts(-posts, posts, starts)
+        as_start, as_end = self.project(torch.cat([before, after], dim=1)).chunk(2, dim=1)
+        return Fenceposts(as_start.contiguous(), as_end.contiguous(), starts)
+
+    def forward(self, posts: Fenceposts, spans: Spans, hints: Tensor | None = None) -> Tensor:
+        """``[spans, labels]``. ``hints`` has a vector for whatever else is known of each span."""
+        first = posts.first[spans.sentence]
+        hidden = posts.as_start.index_select(0, first + spans.start)
+        hidden += posts.as_end.index_select(0, first + spans.end)
+        hidden += self.widths((spans.end - spans.start).clamp(max=self.widths.num_embeddings) - 1)
+        if hints is not None:
+            hidden += hints
+        return self.labels(F.relu(self.norm(hidden))).float()

@@ -1,0 +1,109 @@
+"""A loaded chart model whose words pass through incremental tags."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+from iparse_cli.data.given import as_parser_input
+from iparse_cli.data.prefixes import MAX_PREFIXED_WORDS
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.windows import windows
+from iparse_cli.errors import ErrorHandler, ModelError, stop
+from iparse_cli.formats.plain_text import Inputs, as_sentences
+from iparse_cli.formats.tag_files import Header, placeholder_word
+from iparse_cli.neural.parser import NeuralParser
+from iparse_cli.neural.stages import TagAssigner, TreeBuilder
+from iparse_cli.neural.stream import Stream
+from iparse_cli.parser import check_request
+from iparse_cli.storage.capabilities import Provides
+
+
+class IncrementalParser(NeuralParser):
+    """Kitaev, Lu & Klein (2022)."""
+
+    @property
+    def tag_count(self) -> int:
+        return self.network.architecture.tags
+
+    @cached_property
+    def header(self) -> Header:
+        return Header(self.name, self.network.codebook.fingerprint())
+
+    def tag(self, sentences: Inputs, on_error: ErrorHandler = stop, *, surprisal: bool = False) -> Iterator[Sentence]:
+        """The sentences with one tag for each word, which depends on no later word."""
+        bare = (as_parser_input(sentence, None) for sentence in as_sentences(sentences, on_error))
+        yield from self._by_window(self._tagger.with_surprisal if surprisal else self._tagger, bare, on_error)
+
+    def readout(
+        self,
+        tagged: Iterable[Sentence | Sequence[int]],
+        on_error: ErrorHandler = stop,
+        *,
+        only: Collection[str] | None = None,
+        function_tags: bool = False,
+    ) -> Iterator[Sentence]:
+        """The sentences with trees, which depend on the tags alone. Bare lists of tags get placeholder words."""
+        check_request(self.name, self.provides, function_tags=function_tags)
+        checked = (as_parser_input(self._checked(given, on_error), None) for given in tagged)
+        without = self._unwanted_heads(only, function_tags)
+        return self._parsed(TreeBuilder(self.network, self._runner, without), checked, on_error, without)
+
+    def with_prefixes(
+        self, tagged: Iterable[Sentence], on_error: ErrorHandler = stop, *, most_words: int | None = None
+    ) -> Iterator[Sentence]:
+        """The tagged sentences with ``prefixes``: the provisional tree after each word.
+
+        A sentence of over ``most_words`` passes through without them.
+        """
+        build = self._build_prefixes
+        checked = (self._checked(sentence, on_error) for sentence in tagged)
+        if most_words is None:
+            checked = (self._short_enough(sentence, on_error) for sentence in checked)
+        # A sentence's prefixes hold some ten times its words.
+        for window in windows(checked, self._runner.window_words // 10):
+            counts = [len(s.words) if len(s.words) <= (most_words or MAX_PREFIXED_WORDS) else 0 for s in window]
+            cuts = [(s.tags or [])[: end + 1] for s, count in zip(window, counts, strict=True) for end in range(count)]
+            predictions = iter(build.predict(cuts))
+            for sentence, count in zip(window, counts, strict=True):
+                prefixes = [each.tree(sentence.words[: each.length]) for each in islice(predictions, count)]
+                yield replace(sentence, prefixes=prefixes) if count == len(sentence.words) else sentence
+
+    def stream(self, *, trees: bool = True) -> Stream:
+        """An object that takes a sentence word by word. Without ``trees``, it gives only tags, and sooner."""
+        stream = Stream(self._tagger, self._build_trees, self._build_prefixes if trees else None)
+        # The first call of each kernel is slow, which the first real word is spared.
+        stream.push("a")
+        stream.reset()
+        return stream
+
+    @cached_property
+    def _tagger(self) -> TagAssigner:
+        return TagAssigner(self._encoding, self.network.codebook)
+
+    @cached_property
+    def _build_trees(self) -> TreeBuilder:
+        return TreeBuilder(self.network, self._runner, ["functions"])
+
+    @cached_property
+    def _build_prefixes(self) -> TreeBuilder:
+        if Provides.PREFIXES not in self.provides:
+            raise ModelError(
+                f"{self.name} was not trained on prefixes. To add them, keeping its tags: iparse train TRAIN --dev DEV"
+                f" --out DIR --init {self.name} --set data.prefixes=1 --set training.encoder_rate=0"
+            )
+        return TreeBuilder(self.network, self._runner, prefixes=True)
+
+    def _checked(self, given: Sentence | Sequence[int], on_error: ErrorHandler) -> Sentence:
+        if not isinstance(given, Sentence):
+            given = Sentence([placeholder_word(index) for index in range(len(given))], tags=list(given))
+        tags = given.tags or []
+        if len(tags) != len(given.words) or not all(0 <= tag < self.tag_count for tag in tags):
+            return given.rejected(f"each word needs one tag from 0 to {self.tag_count - 1}", on_error)
+        return given
+
+    def _short_enough(self, sentence: Sentence, on_error: ErrorHandler) -> Sentence:
+        if len(sentence.words) <= MAX_PREFIXED_WORDS:
+            return sentence
+        cause = f"{len(sentence.words):,} words, over the limit of {MAX_PREFIXED_WORDS:,} for the trees of prefixes"
+        return sentence.rejected(cause, on_error)

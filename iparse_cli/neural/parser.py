@@ -1,0 +1,99 @@
+"""A loaded neural model, as programs and commands use it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from iparse_cli.data.framing import with_frames
+from iparse_cli.data.given import as_parser_input, with_given_kept
+from iparse_cli.data.normalise import with_functions_in_labels
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.windows import windows, within_limit
+from iparse_cli.devices import parsing_precision, select_device
+from iparse_cli.errors import ErrorHandler, stop
+from iparse_cli.formats.plain_text import Inputs, as_sentences
+from iparse_cli.neural import int8
+from iparse_cli.neural.batch_runner import BatchRunner
+from iparse_cli.neural.files import load_encoder, load_readout
+from iparse_cli.neural.overlap import Window, overlapped
+from iparse_cli.neural.stages import Encoding, Stage, words_to_trees
+from iparse_cli.parser import Parser, check_request
+from iparse_cli.storage.capabilities import Provides
+from iparse_cli.storage.model_folder import ModelFolder
+
+
+class NeuralParser(Parser):
+    """Brackets by the chart of Kitaev & Klein (2018), dependencies by biaffine arcs, or both."""
+
+    def __init__(
+        self, folder: ModelFolder, device: str, threads: int | None, batch_size: int | None, float32: bool
+    ) -> None:
+        self.name, self.provides, self.segmenter = folder.name, folder.provides, folder.segmenter()
+        self._folder = folder
+        self._arguments = folder, device, threads, batch_size, float32
+        chosen = select_device(device, threads)
+        self.network = load_readout(folder, chosen)
+        """The read-out: everything above the word vectors."""
+        architecture = self.network.architecture
+        half = None if float32 else parsing_precision(chosen, may_overflow=architecture.runner == "transformers")
+        self._runner = BatchRunner(chosen, batch_size, half)
+        self._in_int8 = architecture.int8 and not float32 and int8.is_available(chosen)
+        if self._in_int8:
+            int8.convert(self.network, causal=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments
+
+    def parse(
+        self,
+        sentences: Inputs,
+        on_error: ErrorHandler = stop,
+        *,
+        keep_tags: bool | None = None,
+        only: Collection[str] | None = None,
+        function_tags: bool = False,
+        beam: int | None = None,
+        trace: bool = False,
+    ) -> Iterator[Sentence]:
+        check_request(self.name, self.provides, function_tags=function_tags, beam=beam, trace=trace)
+        inputs = (as_parser_input(sentence, keep_tags) for sentence in as_sentences(sentences, on_error))
+        without = self._unwanted_heads(only, function_tags)
+        yield from self._parsed(words_to_trees(self._encoding, self.network, without), inputs, on_error, without)
+
+    def _unwanted_heads(self, only: Collection[str] | None, function_tags: bool) -> list[str]:
+        """A model that has only the other kind of tree gives that, to be converted."""
+        without = [] if function_tags else ["functions"]
+        if only and {Provides.BRACKETS, Provides.DEPENDENCIES} <= self.provides:
+            without += [] if Provides.BRACKETS in only else ["spans", "functions"]
+            without += [] if Provides.DEPENDENCIES in only else ["arcs"]
+        return without
+
+    def _parsed(
+        self, stage: Stage, sentences: Iterable[Sentence], on_error: ErrorHandler, without: Collection[str]
+    ) -> Iterator[Sentence]:
+        parsed = self._by_window(lambda window: list(map(_finished, stage(window))), sentences, on_error)
+        return with_frames(parsed) if Provides.DEPENDENCIES in self.provides and "arcs" not in without else parsed
+
+    @cached_property
+    def _encoding(self) -> Encoding:
+        splitter, word_vectors = load_encoder(self._folder, self._runner.device)
+        if self._in_int8:
+            int8.convert(word_vectors, causal=self.network.architecture.causal)
+        return Encoding(splitter, word_vectors, self._runner)
+
+    def _by_window(
+        self, compute: Callable[[Window], Window], sentences: Iterable[Sentence], on_error: ErrorHandler
+    ) -> Iterator[Sentence]:
+        cut = windows(within_limit(sentences, on_error), self._runner.window_words)
+        if self._runner.device.type != "cpu":
+            return chain.from_iterable(overlapped(compute, cut, 1))
+        # A second window fills the cores that the first one's last batch leaves idle.
+        return chain.from_iterable(overlapped(compute, cut, 2) if self._runner.threads > 1 else map(compute, cut))
+
+
+def _finished(sentence: Sentence) -> Sentence:
+    if sentence.tree and sentence.tree.functions is not None:
+        sentence = replace(sentence, tree=with_functions_in_labels(sentence.tree))
+    return with_given_kept(sentence)

@@ -1,0 +1,81 @@
+"""Which labels, tags and relations a model can write. Those of a model that is fine-tuned keep their places."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+from iparse_cli.data.normalise import Chain, unary_chains
+from iparse_cli.data.prefixes import cut_tree
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import Tree
+from iparse_cli.neural.config import Architecture, ChartRecipe
+
+_PREFIXES_COUNTED = 50_000
+_RAREST_PREFIX_CHAIN = 1 / 10_000
+
+
+def inventories(
+    recipe: ChartRecipe, sentences: Sequence[Sentence], old: Architecture | None, *, prefixes: bool
+) -> dict[str, Any]:
+    """The fields of ``Architecture`` that the training data decides."""
+    fewest = recipe.data.min_label_count
+    trees = [sentence.tree for sentence in sentences if sentence.tree]
+    known: dict[str, Any] = defaultdict(
+        list, {name: getattr(old, name) for name in old.__struct_fields__} if old else {}
+    )
+    labels = chain_inventory(trees, fewest, known["labels"]) if trees else known["labels"]
+    feats = Counter(
+        chain.from_iterable(
+            zip(c.upos, c.feats, strict=True) for c in (s.columns for s in sentences) if c.upos and c.feats
+        )
+    )
+    relations = Counter(
+        chain.from_iterable(
+            zip(s.columns.upos, s.arcs.relations, strict=True) for s in sentences if s.arcs and s.columns.upos
+        )
+    )
+    feats_of_upos = _by_upos(feats, fewest, dict(known["feats_of_upos"]))
+    functions = [tree.functions for tree in trees] if recipe.training.function_weight else []
+    return {
+        "labels": labels,
+        "prefix_labels": _prefix_inventory(trees, labels, known["prefix_labels"]) if prefixes and labels else [],
+        "functions": _inventory(functions, known["functions"], fewest),
+        "pos": _inventory((sentence.columns.xpos for sentence in sentences), known["pos"]),
+        "upos": _inventory((sentence.columns.upos for sentence in sentences), known["upos"]),
+        "feats": _inventory(feats_of_upos.values(), known["feats"]),
+        "feats_of_upos": feats_of_upos,
+        "relations": _inventory((s.arcs.relations for s in sentences if s.arcs), known["relations"]),
+        "relations_of_upos": _by_upos(relations, fewest, dict(known["relations_of_upos"])),
+    }
+
+
+def chain_inventory(trees: Iterable[Tree], min_count: int, known: Sequence[Chain] = ()) -> list[Chain]:
+    """The empty chain and the ``known`` ones, then the trees' own. A rare chain is learnt as its outermost label."""
+    counts = Counter(chain.from_iterable(unary_chains(tree).values() for tree in trees))
+    learnt = {labels if count >= min_count else labels[:1] for labels, count in counts.items()}
+    return list(dict.fromkeys([(), *known, *sorted(learnt)]))
+
+
+def _prefix_inventory(trees: Sequence[Tree], labels: Sequence[Chain], known: Sequence[Chain]) -> list[Chain]:
+    """Cutting a tree short brings more phrases together over the same words."""
+    chance = random.Random(0)
+    count = min(_PREFIXES_COUNTED, 10 * len(trees))
+    cuts = (cut_tree(tree, chance.randint(1, len(tree.words))) for tree in chance.choices(trees, k=count))
+    singles = sorted({(label,) for whole in labels for label in whole})
+    return chain_inventory(cuts, round(count * _RAREST_PREFIX_CHAIN), [*known, *labels, *singles])
+
+
+def _inventory(columns: Iterable[Sequence[str] | None], known: Sequence[str], fewest: int = 1) -> list[str]:
+    counts = Counter(chain.from_iterable(filter(None, columns)))
+    return list(dict.fromkeys([*known, *sorted(value for value, count in counts.items() if count >= fewest)]))
+
+
+def _by_upos(pairs: Counter[tuple[str, str]], fewest: int, known: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """The values that go with each part of speech: those seen often enough, and always the commonest."""
+    found: dict[str, set[str]] = defaultdict(set, {upos: set(values) for upos, values in known.items()})
+    for (upos, value), count in pairs.most_common():
+        if count >= fewest or not found[upos]:
+            found[upos].add(value)
+    return {upos: sorted(values) for upos, values in sorted(found.items())}

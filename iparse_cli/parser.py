@@ -1,0 +1,55 @@
+"""What every kind of parser does."""
+
+from collections.abc import Collection, Iterator
+from typing import Protocol
+
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.errors import ErrorHandler, UsageError, stop
+from iparse_cli.formats.plain_text import Inputs, read_prose
+from iparse_cli.formats.sources import text_source
+from iparse_cli.segmenting.segmenter import Segmenter
+from iparse_cli.storage.capabilities import Provides
+
+
+class Parser(Protocol):
+    """A loaded model. It is safe to share among threads, it pickles, and it changes nothing in the process."""
+
+    name: str
+    provides: frozenset[Provides]
+    segmenter: Segmenter
+
+    def parse(
+        self,
+        sentences: Inputs,
+        on_error: ErrorHandler = stop,
+        *,
+        keep_tags: bool | None = None,
+        only: Collection[str] | None = None,
+        function_tags: bool = False,
+        beam: int | None = None,
+        trace: bool = False,
+    ) -> Iterator[Sentence]:
+        """The sentences with trees, lazily and in order. A string is one sentence of text; a list is its words.
+
+        The word columns of unparsed CoNLL-U are kept, unless ``keep_tags`` decides. ``only`` names the kinds of
+        tree that are wanted, ``brackets`` or ``dependencies``, so that a model which has both can save time.
+        """
+
+    def parse_text(self, text: str, id: str | None = None, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
+        """The parsed sentences of a document of running prose."""
+        return self.parse(read_prose(text_source(text), on_error), on_error)
+
+
+def check_request(
+    name: str,
+    provides: Collection[Provides],
+    *,
+    function_tags: bool = False,
+    beam: int | None = None,
+    trace: bool = False,
+) -> None:
+    """Refuse options that the model cannot follow."""
+    if (beam or trace) and Provides.TRANSITIONS not in provides:
+        raise UsageError("--beam and --trace need a transition parser, and this model is not one")
+    if function_tags and Provides.FUNCTION_TAGS not in provides:
+        raise UsageError(f"{name} was not trained on function tags")

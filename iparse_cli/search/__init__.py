@@ -1,0 +1,1 @@
+"""Finding constructions in trees, by Tregex and Semgrex patterns."""

@@ -1,0 +1,1 @@
+"""Finding the sentences and words of raw text."""

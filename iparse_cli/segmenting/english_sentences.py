@@ -1,0 +1,59 @@
+"""Finding where sentences end in running English prose, by rule."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from iparse_cli.data.sentence import Offsets
+from iparse_cli.segmenting.english_tokens import TITLES
+
+_TERMINATOR = re.compile(r"[.!?…。]+")
+_CLOSERS = frozenset([*")]}\"'”’»", "''", "-RRB-"])
+_OPENERS = frozenset([*"([{\"'“‘«`", "``", "-LRB-"])
+_NEVER_FINAL = re.compile(rf"(?:{TITLES}|e\.g|i\.e)\.")
+_TAKES_A_NUMBER = frozenset({"No", "no", "Nos", "Art", "Sec", "Ch", "Mar", "Jun", "Jul", "fig"})
+# After "U.S." or "etc.", a capital alone proves nothing: it must start a word that is rarely a name.
+_SENTENCE_STARTER = re.compile(
+    "The|This|That|These|Those|There|Then|It|Its|I|He|She|We|They|You|His|Her|Our|Their|My|A|An|In|On|At|As"
+    "|For|If|But|And|So|Yet|However|When|While|What|Why|How|Who|After|Although|Some|Many|Most|Now"
+)
+_REPORTING_VERB = re.compile("said|says|asked|asks|cried|shouted|called|replied|whispered|demanded|exclaimed|yelled")
+
+
+def sentence_ranges(words: list[str], offsets: Offsets) -> Iterator[tuple[int, int]]:
+    """The first token and the end (exclusive) of each sentence in a paragraph."""
+    start = 0
+    for index, word in enumerate(words):
+        if index < start or word[-1] not in ".!?…。":
+            continue
+        end = index + 1
+        while end < len(words) and offsets[end][0] == offsets[end - 1][1] and words[end] in _CLOSERS:
+            end += 1
+        spaced = end < len(words) and offsets[end][0] > offsets[end - 1][1]
+        is_list_number = index == start + 1 and words[start].isdigit()
+        if spaced and not is_list_number and _ends_sentence(words, index, end):
+            yield start, end
+            start = end
+    if start < len(words):
+        yield start, len(words)
+
+
+def _ends_sentence(words: list[str], mark: int, after: int) -> bool:
+    following = next((word for word in words[after : after + 3] if word not in _OPENERS), "")
+    if not _TERMINATOR.fullmatch(words[mark]):
+        return not _NEVER_FINAL.fullmatch(words[mark]) and bool(_SENTENCE_STARTER.fullmatch(following))
+    if after > mark + 1 and words[mark][-1] in "?!" and _says_who_spoke(words[after : after + 4]):
+        return False
+    if following[:1].isdigit():
+        return words[mark - 1] not in _TAKES_A_NUMBER
+    if following[:1].islower():
+        # Informal text does without capitals, but not after a quotation or an ellipsis.
+        return after == mark + 1 and words[mark][-2:] not in ("..", "…")
+    return following[:1] not in ",;:.)"
+
+
+def _says_who_spoke(words: list[str]) -> bool:
+    """As "Tom asked" does after a quotation, where a name's capital begins no sentence."""
+    speaker = list(takewhile(lambda word: word[0].isupper(), words))
+    has_verb = bool(speaker) and any(map(_REPORTING_VERB.fullmatch, words[len(speaker) : len(speaker) + 1]))
+    return has_verb and (speaker == ["I"] or not _SENTENCE_STARTER.fullmatch(speaker[0]))

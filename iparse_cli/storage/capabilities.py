@@ -1,0 +1,38 @@
+"""What a model can do, as its folder says without any weights being loaded."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any
+
+
+class Provides(StrEnum):
+    BRACKETS = "brackets"
+    DEPENDENCIES = "dependencies"
+    FUNCTION_TAGS = "function-tags"
+    LEMMAS = "lemmas"
+    FEATURES = "features"
+    TAGS = "tags"
+    """One small tag for each word, from which alone the trees are read."""
+    INCREMENTAL = "incremental"
+    """Those tags depend on no later word."""
+    PREFIXES = "prefixes"
+    SURPRISAL = "surprisal"
+    TRANSITIONS = "transitions"
+
+
+def capabilities(parser: str, config: Mapping[str, Any]) -> frozenset[Provides]:
+    if parser == "transition":
+        has = {Provides.DEPENDENCIES: True, Provides.TRANSITIONS: True}
+    else:
+        architecture = config["architecture"]
+        has = {
+            Provides.BRACKETS: architecture["labels"],
+            Provides.DEPENDENCIES: architecture.get("relations"),
+            Provides.FUNCTION_TAGS: architecture.get("functions"),
+            Provides.FEATURES: architecture.get("feats"),
+            Provides.TAGS: architecture["tags"],
+            Provides.INCREMENTAL: architecture["tags"] and architecture.get("causal", True),
+            Provides.PREFIXES: architecture.get("prefix_labels"),
+            Provides.SURPRISAL: architecture.get("predicts_next_tag"),
+        }
+    return frozenset(capability for capability, is_there in has.items() if is_there)

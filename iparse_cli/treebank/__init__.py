@@ -1,1 +1,0 @@
-"""Sentences and trees, and the files that hold them."""
