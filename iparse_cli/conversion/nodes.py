@@ -5,10 +5,14 @@ from functools import lru_cache
 
 from iparse_cli.conversion.penn import PUNCTUATION
 from iparse_cli.data.escapes import plain_spelling
+from iparse_cli.data.memo import Memo
 from iparse_cli.data.normalise import category
 from iparse_cli.data.tree import TOP, TRACE_POS, Tree
+from iparse_cli.data.tree_index import find_parents
 
 NO_WORD = -1
+
+_LOWER_CASE: Memo[str, str] = Memo(lambda word: plain_spelling(word).lower())
 
 
 class Node:
@@ -92,27 +96,23 @@ class Node:
 def linked(tree: Tree) -> tuple[Node, list[Node]]:
     """The root, and the leaves that are not traces."""
     root = Node(TOP)
+    phrases = [Node(*_parse_label(label)) for label, _, _ in tree.phrases] + [root]  # NO_PARENT indexes the root.
+    of_phrases, of_words = find_parents(tree)
     leaves: list[Node] = []
-    path = [(root, len(tree.words) + 1)]
-    phrases = tree.phrases[::-1]
-    for position, (word, pos) in enumerate(zip(tree.words, tree.pos, strict=True)):
-        while path[-1][1] <= position:
-            path.pop()
-        while phrases and phrases[-1].start == position:
-            label, _, end = phrases.pop()
-            path.append((_append(path[-1][0], Node(*_parse_label(label))), end))
-        leaf = _append(path[-1][0], Node(pos))
-        leaf.word = plain_spelling(word).lower()
+    for word, pos, above in zip(tree.words, tree.pos, of_words, strict=True):
+        node = Node(pos)
+        node.word = _LOWER_CASE[word]
         if pos != TRACE_POS:
-            leaf.head = len(leaves)
-            leaves.append(leaf)
+            node.head = len(leaves)
+            leaves.append(node)
+        # A phrase joins its parent along with its first word, which keeps children in order.
+        while True:
+            node.parent = parent = phrases[above]
+            parent.children.append(node)
+            if len(parent.children) > 1 or parent is root:
+                break
+            node, above = parent, of_phrases[above]
     return root, leaves
-
-
-def _append(parent: Node, child: Node) -> Node:
-    child.parent = parent
-    parent.children.append(child)
-    return child
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import TRACE_POS, Phrase, Tree
+from iparse_cli.data.tree_index import NO_PARENT, find_parents
 from iparse_cli.data.words import UNATTACHED, UNSET, Arcs
 
 _JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji are spelled with these.
@@ -20,14 +21,14 @@ class Leaf(NamedTuple):
 
 
 class Node(NamedTuple):
-    """A phrase. ``parent`` indexes the figure's nodes, and is None at the top."""
+    """A phrase. ``parent`` indexes the figure's nodes, and is ``NO_PARENT`` at the top."""
 
     label: str
     start: int
     end: int
     is_open: bool
     depth: int
-    parent: int | None
+    parent: int
 
 
 class PhraseFigure(NamedTuple):
@@ -35,7 +36,7 @@ class PhraseFigure(NamedTuple):
 
     leaves: list[Leaf]
     nodes: list[Node]
-    leaf_parents: list[int | None]
+    leaf_parents: list[int]
 
     @property
     def levels(self) -> int:
@@ -88,22 +89,15 @@ def phrase_figure(tree: Tree, tags: list[int] | None) -> PhraseFigure:
         Leaf(visible(word), visible(pos), "" if pos == TRACE_POS else next(spoken_tags, ""))
         for word, pos in zip(tree.words, tree.pos, strict=True)
     ]
-    phrases = list(zip(tree.phrases, tree.is_open or [False] * len(tree.phrases), strict=True))
-    if len(leaves) > 1 and not (phrases and tree.phrases[0][1:] == (0, len(leaves))):
-        phrases.insert(0, (Phrase(tree.root or "", 0, len(leaves)), False))
-    figure = PhraseFigure(leaves, [], [])
-    nodes = figure.nodes
-    innermost: int | None = None
-    for position in range(len(leaves)):
-        while innermost is not None and nodes[innermost].end <= position:
-            innermost = nodes[innermost].parent
-        while len(nodes) < len(phrases) and phrases[len(nodes)][0].start == position:
-            (label, start, end), is_open = phrases[len(nodes)]
-            depth = 0 if innermost is None else nodes[innermost].depth + 1
-            nodes.append(Node(visible(label), start, end, is_open, depth, innermost))
-            innermost = len(nodes) - 1
-        figure.leaf_parents.append(innermost)
-    return figure
+    phrases, is_open = tree.phrases, tree.is_open or [False] * len(tree.phrases)
+    if len(leaves) > 1 and not (phrases and phrases[0][1:] == (0, len(leaves))):
+        phrases, is_open = [Phrase(tree.root or "", 0, len(leaves)), *phrases], [False, *is_open]
+    parents = find_parents(Tree(tree.words, tree.pos, phrases))
+    nodes: list[Node] = []
+    for (label, start, end), goes_on, parent in zip(phrases, is_open, parents.of_phrases, strict=True):
+        depth = 0 if parent == NO_PARENT else nodes[parent].depth + 1
+        nodes.append(Node(visible(label), start, end, goes_on, depth, parent))
+    return PhraseFigure(leaves, nodes, parents.of_words)
 
 
 def visible(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from iparse_cli.data.tree_index import NO_PARENT
 from iparse_cli.render.figures import DependencyFigure, Leaf, PhraseFigure
 
 
@@ -61,7 +62,7 @@ def forks_of(figure: PhraseFigure, columns: Sequence[Column]) -> list[Fork]:
     """One for each node."""
     forks = [Fork(0, [], []) for _ in figure.nodes]
     for parent, column in zip(figure.leaf_parents, columns, strict=False):
-        if parent is not None:
+        if parent != NO_PARENT:
             forks[parent].children.append(column.centre)
             forks[parent].words.append(column.centre)
     for index in reversed(range(len(forks))):
@@ -69,7 +70,7 @@ def forks_of(figure: PhraseFigure, columns: Sequence[Column]) -> list[Fork]:
         children.sort()
         centre = _above(children)
         forks[index] = forks[index]._replace(centre=centre)
-        if (parent := figure.nodes[index].parent) is not None:
+        if (parent := figure.nodes[index].parent) != NO_PARENT:
             forks[parent].children.append(centre)
     return forks
 
