@@ -45,6 +45,7 @@ def load_folder(
     batch_size: int | None = None,
     float32: bool = False,
 ) -> Parser:
+    folder.verify()
     # Each family is imported only now, so that a transition parser needs no torch, and a neural one no numba.
     if Provides.TRANSITIONS in folder.provides:
         from iparse_cli.transition.parser import TransitionParser

@@ -21,7 +21,7 @@ from iparse_cli.commands import completion, options
 @click.option(
     "--recipe",
     metavar="NAME|FILE.toml",
-    help="[default: incremental, or chen-manning for CoNLL-U]",
+    help="[default: incremental for brackets, chen-manning for CoNLL-U, joint for both]",
     shell_complete=completion.recipes,
 )
 @click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="Change one setting of the recipe.")
@@ -37,14 +37,19 @@ from iparse_cli.commands import completion, options
 @options.threads
 @options.encoding
 @options.skip_errors
-def command(recipe: str | None, overrides: tuple[str, ...], **run: Any) -> None:
+def command(
+    train: tuple[str, ...], dev: tuple[str, ...], recipe: str | None, overrides: tuple[str, ...], **run: Any
+) -> None:
     """Train a parser on treebanks.
+
+    A folder with train, dev and test files, as in UD, stands for its train files, and after --dev for its dev files.
 
     \b
     Example:
       iparse train train.mrg --dev dev.mrg --out my-model --set training.epochs=3
     """
-    from iparse_cli.api.training import train
+    from iparse_cli.api import training
     from iparse_cli.storage.training_run import TrainingRun
+    from iparse_cli.storage.treebanks import choose_treebanks
 
-    train(TrainingRun(**run), recipe, overrides)
+    training.train(TrainingRun(*choose_treebanks(train, dev), **run), recipe, overrides)

@@ -1,22 +1,27 @@
 """Finding, opening and writing model folders: JSON, safetensors and a card, and never a pickle."""
 
+import glob
 import json
-import re
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from iparse_cli.errors import IparseError, ModelError
 from iparse_cli.segmenting.segmenter import EnglishRules, Segmenter
-from iparse_cli.storage.atomic import replacing
+from iparse_cli.storage import hub
+from iparse_cli.storage.atomic import replacing, write_atomically
 from iparse_cli.storage.capabilities import Provides, capabilities
+from iparse_cli.storage.checksums import checksum, file_checksum, first_damage
+from iparse_cli.storage.language import Language
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 1 has no checksums, and does not record its language."""
 CONFIG_FILE = "config.json"
 CARD_FILE = "README.md"
+LOG_FILE = "train.log"
 BUNDLED_MODELS = Path(str(files("iparse_cli.models")))
 RETIRED_MODELS = BUNDLED_MODELS / "retired"
 """The read-outs of earlier bundled models, as ``NAME@INVENTORY``, so that their tag files can still be read."""
@@ -24,7 +29,7 @@ RETIRED_MODELS = BUNDLED_MODELS / "retired"
 PARSER_PACKAGES = {"chart": "neural", "transition": "transition"}
 """The package for each value of ``parser`` in a recipe or a model's configuration."""
 
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_FORMAT_1_FILES = ["*.json", "*.safetensors"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class ModelFolder:
     parser: str
     """The family of parser that can load it."""
     config: dict[str, Any]
+    checksums: dict[str, str] = field(default_factory=dict)
 
     @property
     def provides(self) -> frozenset[Provides]:
@@ -44,8 +50,20 @@ class ModelFolder:
         with self.loading():
             return capabilities(self.parser, self.config)
 
+    @property
+    def language(self) -> Language:
+        with self.loading():
+            return Language.of_model(self.config)
+
     def segmenter(self) -> Segmenter:
         return EnglishRules()
+
+    @property
+    def data_files(self) -> list[Path]:
+        """All the files that may decide what the model does, besides its configuration."""
+        others = (CONFIG_FILE, CARD_FILE, LOG_FILE)
+        visible = (file for file in self.path.iterdir() if file.is_file() and not file.name.startswith("."))
+        return sorted(file for file in visible if file.name not in others)
 
     @property
     def card(self) -> str:
@@ -61,6 +79,11 @@ class ModelFolder:
     def megabytes(self) -> float:
         return sum(file.stat().st_size for file in self.path.iterdir()) / 1e6
 
+    def verify(self) -> None:
+        """Refuse a model whose files have changed since it was written."""
+        if damage := first_damage(self.path, self.checksums):
+            raise self._damaged(damage)
+
     @contextmanager
     def loading(self) -> Iterator[None]:
         """Report any failure to read the folder's files as a damaged model."""
@@ -69,8 +92,10 @@ class ModelFolder:
         except (IparseError, MemoryError):
             raise
         except Exception as error:  # tokenizers and safetensors raise bare exceptions.
-            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-            raise ModelError(f"{self.name}: this model is damaged or incomplete: {cause}") from error
+            raise self._damaged(f"it lacks {error}" if isinstance(error, KeyError) else str(error)) from error
+
+    def _damaged(self, cause: str) -> ModelError:
+        return ModelError(f"{self.name}: this model is damaged or incomplete: {cause}")
 
 
 def bundled_names() -> list[str]:
@@ -92,45 +117,68 @@ def is_model(path: Path) -> bool:
 
 def open_model(name: str, *, download: bool = True) -> ModelFolder:
     """Find a bundled model by name, a folder, or a Hugging Face Hub repository, in that order."""
-    path = _locate(name, download)
-    try:
-        config = json.loads((path / CONFIG_FILE).read_bytes())
-        version, parser = int(config.pop("iparse_format")), str(config.pop("parser"))
-    except FileNotFoundError:
-        raise ModelError(f"{name}: not an iparse model: it has no {CONFIG_FILE}") from None
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
-        raise ModelError(f"{name}: not an iparse model: its {CONFIG_FILE} is damaged or foreign") from None
-    if version != FORMAT_VERSION:
-        raise ModelError(f"{name}: model format {version!r} needs a newer iparse; this reads {FORMAT_VERSION}")
-    return ModelFolder(name, path, parser, config)
+    if name in bundled_names():
+        return _read_folder(name, BUNDLED_MODELS / name)
+    if name in _retired_names():
+        return _read_folder(name, RETIRED_MODELS / name)
+    if Path(name).is_dir():
+        return _read_folder(name, Path(name))
+    # The configuration comes first, so that nothing large is fetched from a repository that is not a model of ours.
+    listed = _read_folder(name, _fetch(name, [CONFIG_FILE], download)).checksums
+    patterns = list(map(glob.escape, listed)) or _FORMAT_1_FILES
+    return _read_folder(name, _fetch(name, [CONFIG_FILE, CARD_FILE, *patterns], download))
 
 
 def write_model(path: Path, parser: str, config: Mapping[str, Any], card: str, data: Mapping[str, bytes]) -> None:
     """Write a model's files. None replaces an old one until all are written, so a full disk loses nothing."""
-    marked = {"iparse_format": FORMAT_VERSION, "parser": parser, **config}
-    described = json.dumps(marked, indent=1, ensure_ascii=False).encode() + b"\n"
+    described = _described(parser, config, {name: checksum(content) for name, content in data.items()})
+    earlier: set[str] = set()
+    with suppress(ModelError):
+        earlier = set(_read_folder(path.name, path).checksums)
     # The configuration marks a folder as a model, so it is the first to go and the last to take its place.
     with ExitStack() as stack:
         for name, content in {CONFIG_FILE: described, CARD_FILE: card.encode(), **data}.items():
             stack.enter_context(replacing(path / name)).write_bytes(content)
-        (path / CONFIG_FILE).unlink(missing_ok=True)
+        # An earlier model's segmenter, say, must not pass for this one's.
+        for name in (CONFIG_FILE, *earlier.difference(data)):
+            (path / name).unlink(missing_ok=True)
 
 
-def _locate(name: str, download: bool) -> Path:
-    if name in bundled_names():
-        return BUNDLED_MODELS / name
-    if name in _retired_names():
-        return RETIRED_MODELS / name
-    if Path(name).is_dir():
-        return Path(name)
-    missing = f"{name}: no such model: give a folder, a Hugging Face Hub id, or {' or '.join(bundled_names())}"
-    # A mistyped path inside a local folder is not sent to the Hub.
-    if not _HUB_ID.fullmatch(name) or Path(name).parent.is_dir():
-        raise ModelError(missing)
-    from huggingface_hub import snapshot_download
+def record_checksums(name: str) -> None:
+    """Bring a folder to the current format, with the checksums of its files as they are now."""
+    folder = open_model(name)
+    config = {"language": asdict(folder.language)} | folder.config
+    checksums = {file.name: file_checksum(file) for file in folder.data_files}
+    write_atomically(folder.path / CONFIG_FILE, _described(folder.parser, config, checksums))
 
+
+def _described(parser: str, config: Mapping[str, Any], checksums: dict[str, str]) -> bytes:
+    marked = {"iparse_format": FORMAT_VERSION, "parser": parser, "crc32": checksums, **config}
+    return json.dumps(marked, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def _read_folder(name: str, path: Path) -> ModelFolder:
     try:
-        patterns = ["*.json", "*.safetensors", CARD_FILE]
-        return Path(snapshot_download(name, allow_patterns=patterns, local_files_only=not download))
+        config = json.loads((path / CONFIG_FILE).read_bytes())
+        version, parser = int(config.pop("iparse_format")), str(config.pop("parser"))
+        if not 1 <= version <= FORMAT_VERSION:
+            raise ModelError(f"{name}: model format {version} needs a newer iparse; this reads up to {FORMAT_VERSION}")
+        checksums = dict(config.pop("crc32")) if version > 1 else {}
+        if any(Path(file).name != file for file in checksums):
+            raise ValueError("a file is outside the folder")
+    except FileNotFoundError:
+        raise ModelError(f"{name}: not an iparse model: it has no {CONFIG_FILE}") from None
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+        raise ModelError(f"{name}: not an iparse model: its {CONFIG_FILE} is damaged or foreign") from None
+    return ModelFolder(name, path, parser, config, checksums)
+
+
+def _fetch(name: str, patterns: list[str], download: bool) -> Path:
+    missing = f"{name}: no such model: give a folder, a Hugging Face Hub id, or {' or '.join(bundled_names())}"
+    if not hub.is_hub_id(name):
+        raise ModelError(missing)
+    try:
+        return hub.fetch(name, patterns, download=download)
     except Exception as error:  # The Hub client's errors share no base class.
-        raise ModelError(f"{missing} ({str(error).strip().splitlines()[0]})") from error
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(f"{missing} ({cause})") from error

@@ -2,13 +2,15 @@ import errno
 import lzma
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
+from huggingface_hub.utils import filter_repo_objects
 from safetensors.numpy import load, save
 
 import iparse_cli
-from iparse_cli.storage.model_folder import open_model, write_model
+from iparse_cli.storage.model_folder import open_model, record_checksums, write_model
 from iparse_cli.transition.files import PARSER_FILE, VECTORS_FILE
 from iparse_cli.transition.tokens import WordVectors
 
@@ -21,11 +23,59 @@ def test_bundled_models_are_small_and_described(iparse, name, megabytes):
     assert "licence" in iparse("info", name).stdout.lower()
 
 
-def test_a_hub_id_is_fetched(iparse, toy_model, monkeypatch):
-    asked = []
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", lambda name, **_: asked.append(name) or toy_model)
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """A repository, and the cache that its files are fetched into."""
+    repository, cache = tmp_path / "repository", tmp_path / "cache"
+    repository.mkdir()
+    cache.mkdir()
+    asked = set()
+
+    def download(name, revision, allow_patterns, **_):
+        asked.add((name, revision))
+        for file in filter_repo_objects([file.name for file in repository.iterdir()], allow_patterns=allow_patterns):
+            shutil.copy(repository / file, cache)
+        return cache
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    return SimpleNamespace(repository=repository, cache=cache, asked=asked)
+
+
+@pytest.mark.parametrize("revision", [None, "v1.0", "refs/pr/1"])
+def test_a_hub_id_is_fetched_with_files_of_any_name(hub, revision):
+    write_model(hub.repository, "chart", {}, "card", {"segmenter[1].bin": b"rules"})
+    (hub.repository / "unrelated.safetensors").touch()
+    open_model("someone/parser" + (f"@{revision}" if revision else "")).verify()
+    assert hub.asked == {("someone/parser", revision)}
+    assert {file.name for file in hub.cache.iterdir()} == {"config.json", "README.md", "segmenter[1].bin"}
+
+
+def test_a_hub_model_of_format_1_parses(iparse, hub):
+    shutil.copytree(Path(__file__).parents[1] / "format_1/transition-linear", hub.repository, dirs_exist_ok=True)
     assert "otter" in iparse("parse", "--model", "someone/parser", stdin="the otter").stdout
-    assert asked == ["someone/parser"]
+
+
+def test_only_the_configuration_of_a_foreign_repository_is_fetched(iparse, hub):
+    (hub.repository / "config.json").write_text('{"model_type": "bert"}')
+    (hub.repository / "model.safetensors").touch()
+    assert "not an iparse model" in iparse("parse", "--model", "someone/bert", stdin="a", status=1).stderr
+    assert [file.name for file in hub.cache.iterdir()] == ["config.json"]
+
+
+def test_weights_that_are_half_zeroed_are_refused(iparse, tmp_path):
+    folder = shutil.copytree(open_model("en-transition").path, tmp_path / "model")
+    record_checksums(str(folder))
+    iparse("parse", "--model", folder, stdin="a")
+    weights = (folder / PARSER_FILE).read_bytes()
+    (folder / PARSER_FILE).write_bytes(weights[: len(weights) // 2].ljust(len(weights), b"\0"))
+    assert f"{PARSER_FILE} does not match" in iparse("parse", "--model", folder, stdin="a", status=1).stderr
+
+
+def test_a_new_model_inherits_no_file_of_the_one_that_it_replaces(tmp_path):
+    write_model(tmp_path, "chart", {}, "old", {"weights": b"old", "segmenter": b"old"})
+    (tmp_path / "notes.txt").touch()
+    write_model(tmp_path, "chart", {}, "new", {"weights": b"new"})
+    assert {file.name for file in tmp_path.iterdir()} == {"config.json", "README.md", "weights", "notes.txt"}
 
 
 @pytest.mark.parametrize(
@@ -37,6 +87,7 @@ def test_a_hub_id_is_fetched(iparse, toy_model, monkeypatch):
         ("en-transition", "config.json", '{"model_type": "bert"}', "not an iparse model"),
         ("en-transition", "config.json", '{"iparse_format": 99, "parser": "chart"}', "newer iparse"),
         ("en-transition", "config.json", '{"iparse_format": 1, "parser": "transition"}', "it lacks 'recipe'"),
+        ("en-transition", "config.json", '{"iparse_format": 2, "parser": "", "crc32": {"../a": ""}}', "damaged"),
         pytest.param("en-transition", "config.json", "[" * 100_000, "not an iparse model", id="nested"),
     ],
 )
@@ -51,10 +102,12 @@ def test_no_missing_or_foreign_weights_get_past_loading(tmp_path):
     weights = load((folder / PARSER_FILE).read_bytes())
     for missing in ("output_bias", "keys.word", "tag_embeddings", "word_inputs.row_scale"):
         (folder / PARSER_FILE).write_bytes(save({name: weights[name] for name in weights.keys() - {missing}}))
+        record_checksums(str(folder))
         with pytest.raises(iparse_cli.ModelError, match="damaged"):
             iparse_cli.load(folder)
     (folder / PARSER_FILE).write_bytes(save(weights))
     (folder / VECTORS_FILE).write_bytes(save(vars(WordVectors.none())))
+    record_checksums(str(folder))
     with pytest.raises(iparse_cli.ModelError, match="vector_projection"):
         iparse_cli.load(folder)
 

@@ -18,7 +18,6 @@ from iparse_cli.neural.training.starting_point import Networks, new_networks
 from iparse_cli.neural.training.trainer import Trainer
 from iparse_cli.neural.training.treebanks import read_joined
 from iparse_cli.scoring.calibration import fit_calibration, judged_confidences
-from iparse_cli.storage.model_folder import write_model
 from iparse_cli.storage.recipes import typed
 from iparse_cli.storage.training_run import TrainingRun, log
 
@@ -58,4 +57,4 @@ def _save(run: TrainingRun, recipe: ChartRecipe, networks: Networks, summary: st
     encoder = "has no pretraining" if architecture.runner == "lexical" else f"is {recipe.encoder.pretrained}"
     scores = f"{summary}, from words alone" + ", before rounding to 8 bits" * (recipe.training.store == "int8")
     card = run.card(f"{kind} parser for iparse{tags}. Its encoder {encoder}.", scores)
-    write_model(run.out, recipe.parser, config, card, data)
+    run.save(recipe.parser, config, card, data)

@@ -11,13 +11,13 @@ from iparse_cli.data.normalise import with_functions_apart
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import Tree
 from iparse_cli.data.words import UNSET, Columns
-from iparse_cli.formats.sources import StrPath
 from iparse_cli.storage.training_run import TrainingRun, log
+from iparse_cli.storage.treebanks import Treebank
 
 MAX_TRAINING_WORDS = 500
 
 
-def read_joined(run: TrainingRun, paths: Sequence[StrPath], renames: Mapping[str, str]) -> list[list[Sentence]]:
+def read_joined(run: TrainingRun, paths: Sequence[Treebank], renames: Mapping[str, str]) -> list[list[Sentence]]:
     """Each file's sentences. One that has brackets in one file and dependencies in another stays with the earlier."""
     treebanks = [_prepared(run.read(path, _unusable), renames) for path in paths]
     is_bracketed = [treebank[0].tree is not None for treebank in treebanks]

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from iparse_cli.storage.model_folder import open_model, write_model
+from iparse_cli.storage.model_folder import open_model
 from iparse_cli.storage.recipes import require_unchanged, typed
 from iparse_cli.storage.training_run import TrainingRun, log
 from iparse_cli.transition.config import TransitionRecipe
@@ -65,7 +65,7 @@ def train(run: TrainingRun, settings: dict[str, Any]) -> None:
         config = msgspec.to_builtins({"inventory": corpus.inventory, "recipe": recorded})
         kind = "linear" if recipe.linear else "neural, beam-search" if recipe.beam else "neural"
         card = run.card(f"A {kind} {recipe.system} dependency parser for iparse, with its tagger.", summary)
-        write_model(run.out, recipe.parser, config, card, pack_files(dev.model(searcher)))
+        run.save(recipe.parser, config, card, pack_files(dev.model(searcher)))
         log.info(f"saved {run.out} with dev {summary}, after {(time.monotonic() - started) / 60:.1f} minutes")
 
 
