@@ -38,6 +38,13 @@ def sentence_ranges(words: list[str], offsets: Offsets) -> Iterator[tuple[int, i
         yield start, len(words)
 
 
+def cannot_end_before(words: list[str], at: int) -> bool:
+    """What the learnt splitter must not miss, though treebanks hold little of it: ``Dr. Li``, ``"Why?" Tom asked``."""
+    if _NEVER_FINAL.fullmatch(words[at - 1]):
+        return True
+    return words[at - 1] in _CLOSERS and words[at - 2][-1] in "?!" and _says_who_spoke(words[at : at + 4])
+
+
 def _ends_sentence(words: list[str], mark: int, after: int) -> bool:
     following = next((word for word in words[after : after + 3] if word not in _OPENERS), "")
     if not _TERMINATOR.fullmatch(words[mark]):

@@ -5,13 +5,16 @@ Hyphens follow the revised Penn guidelines: ``well - known``, but ``e-mail`` and
 """
 
 import re
-from bisect import bisect_right
-from itertools import accumulate
-from unicodedata import normalize
+from bisect import bisect_left
+from functools import cache
+from typing import TYPE_CHECKING
 
-from iparse_cli.data.escapes import composed, visible
 from iparse_cli.data.memo import Memo
 from iparse_cli.data.sentence import Offsets
+from iparse_cli.segmenting.chunks import ADDRESS, Parts, as_parts, plain_chunk, token_offsets
+
+if TYPE_CHECKING:
+    import regex
 
 TITLES = (
     "Mr|Mrs|Ms|Messrs|Dr|Drs|Prof|Rev|Fr|St|Sts|Mt|Ft|Gen|Col|Maj|Capt|Lt|Sgt|Cpl|Adm|Gov|Sen|Rep|Pres|Hon"
@@ -29,62 +32,55 @@ _BOUND_PREFIXES = (
 _UNITS = r"[ap]m|[kcm]?m|[km]?g|ml|lbs?|oz|ft|mph|[kmgt]b|[kmg]?hz|bn|min|hrs?"
 
 _APOSTROPHE = "['’]"
-# Combining marks and joiners are not \w, but belong to the letter before them.
-_MARKS = (
-    "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed"
-    "\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e\u0eb1-\u0ecd\u0f71-\u0fbc\u102b-\u103e\u17b4-\u17d3\u1ab0-\u1aff"
-    "\u1dc0-\u1dff\u3099\u309a\ufe20-\ufe2f"
-)
-_JOINERS = "\u200c\u200d\ufe00-\ufe0f"
-_LETTER = rf"[\w{_MARKS}{_JOINERS}]"
+_LETTER = r"[\w\p{No}]"  # With its combining marks and joiners.
 _END = rf"(?!{_LETTER})"
 _CLITIC = rf"(?i:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|m|d|re|ve|ll)){_END}"
 _WORD_CHARACTER = rf"(?:(?!{_CLITIC}){_LETTER})"
 _INNER_MARK = rf"(?!{_CLITIC}){_APOSTROPHE}|(?<=\d)[.,:](?=\d)|(?<=[A-Z])&(?=[A-Z])|\.(?=[a-z0-9])(?<![A-Z]\.)|\*+"
-_EMOJI_TAIL = "\ufe0f\u20e3\U0001f3fb-\U0001f3ff"
+_EMOJI_TAIL = r"\ufe0f\u20e3\p{Emoji_Modifier}"
 
-_TOKEN = re.compile(
-    "|".join(
-        [
-            r"-[LR][RSC]B-",
-            r"""(?i:https?://|ftp://|www\.)(?:[^<>"“”(]*\(\w+\)(?![\w/])|[^<>"“”]*[^<>"“”.,;:!?'’)\]])""",
-            r"\w[\w.+-]{0,63}@\w[\w-]*(?:\.\w[\w-]*)+",
-            r"(?<!\w)[@#][^\W\d]\w*",
-            r"^(?:[:;=][-']?[()DPp]+|<3)(?=[.,!]?$)",
-            rf"(?:{_ABBREVIATIONS})\.(?![.a-z])",
-            r"(?:[A-Za-z]\.){1,8}[A-Za-z](?:\.(?!\.)|(?!\w))",
-            r"^[A-Za-z]+-(?=,?$)",  # A word broken off in speech.
-            r"[A-HJ-Z]\.(?![.\w])",
-            _CLITIC,
-            rf"(?i:can(?=not{_END})|(?:gon|wan)(?=na{_END})|got(?=ta{_END}))",
-            rf"(?i:(?:do|does|did|is|are|was|were|has|have|had|could|would|should|ca|ai)(?=nt{_END}))",
-            rf"(?<!\w){_APOSTROPHE}(?:\d\ds?|em|til|cause|bout|n{_APOSTROPHE}?){_END}(?!{_APOSTROPHE})",
-            r"\d{1,4}([/-])\d\d?\1\d{1,4}(?!\w)|(?:\d{1,3}-){0,3}\d{3}-\d{4}(?!\w)|\d\d?/\d\d?(?![\w/])",
-            rf"\d[\d.,:]{{0,20}}(?<=\d)(?=(?i:{_UNITS}){_END}|[ap]\.m)",
-            r"(?i:and/or|w/o?|b/c)(?!\w)|[A-Z]{1,2}\$",
-            rf"(?:(?<![\w.])\.(?=\d))?(?:(?i:{_BOUND_PREFIXES})-(?=\w))*{_WORD_CHARACTER}+"
-            rf"(?:(?:{_INNER_MARK}){_WORD_CHARACTER}+|\(e?s\))*",
-            r"\.{2,}|[!?]+|-+|\*+|=+|<+|>+|``|''|’’",
-            rf"[\U0001f1e6-\U0001f1ff]{{2}}|.(?:[{_EMOJI_TAIL}]|\u200d.)*",
-        ]
-    ),
-    re.DOTALL,
-)
-_ONLY_JOINERS = re.compile(f"[{_JOINERS}]+")
-_CHUNK = re.compile(r"\S+")
+_RULES = [
+    r"-[LR][RSC]B-",
+    ADDRESS,
+    r"(?:[A-Za-z]\+\+\d{0,2}|[A-GJ]#|(?<![\w.])\.(?:NET|Net)|(?:ASP|VB|ADO)\.NET)(?![\w+#])",
+    r"\d{1,4}[A-Za-z]?(?:\.\d{1,4})*(?:\((?:[A-Za-z]|[ivx]{2,5}|\d{1,2})\))+",  # A clause of a law: 4(b)(ii).
+    r"Nos?\.(?=\d)",
+    r"(?<!\w)[@#][^\W\d]\w*",
+    r"^(?:[:;=][-']?[()DPp]+|<3)(?=[.,!]?$)",
+    rf"(?:{_ABBREVIATIONS})\.(?![.a-z])",
+    r"(?:[A-Za-z]\.){1,8}[A-Za-z](?:\.(?!\.)|(?!\w))",
+    r"^[A-Za-z]+-(?=,?$)",  # A word broken off in speech.
+    r"[A-HJ-Z]\.(?![.\w])",
+    _CLITIC,
+    rf"(?i:can(?=not{_END})|(?:gon|wan)(?=na{_END})|got(?=ta{_END}))",
+    rf"(?i:(?:do|does|did|is|are|was|were|has|have|had|could|would|should|ca|ai)(?=nt{_END}))",
+    rf"(?<!\w){_APOSTROPHE}(?:\d\ds?|em|til|cause|bout|n{_APOSTROPHE}?){_END}(?!{_APOSTROPHE})",
+    r"\d{1,4}([/-])\d\d?\1\d{1,4}(?!\w)|(?:\d{1,3}-){0,3}\d{3}-\d{4}(?!\w)|\d\d?/\d\d?(?![\w/])",
+    rf"\d[\d.,:]{{0,20}}(?<=\d)(?=(?i:{_UNITS}){_END}|[ap]\.m)",
+    r"(?i:and/or|w/o?|b/c)(?!\w)|[A-Z]{1,2}\$",
+    rf"(?:(?<![\w.])\.(?=\d))?(?:(?i:{_BOUND_PREFIXES})-(?=\w))*{_WORD_CHARACTER}+"
+    rf"(?:(?:{_INNER_MARK}){_WORD_CHARACTER}+|\(e?s\))*",
+    r"\.{2,}|[!?]+|-+|\*+|=+|<+|>+|`{2,}|~{3,}|#{2,}|''|’’",
+    rf"\p{{Regional_Indicator}}{{2}}|.(?:[{_EMOJI_TAIL}]|\u200d.)*",
+]
+_ONLY_JOINERS = re.compile("[\u200c\u200d\ufe00-\ufe0f]+")
 _ASCII_CHUNK = re.compile(r"[^ \t]+")
+# "No." is a whole answer as often as it is "number". Only the words before it may decide, or else it is prose.
+_NUMBER_AFTER_WORD = re.compile(r"(?<!\bsa(?:id|ys))(?<!\bsay)(?<=\w)\s+(Nos?\.)(?!\S)")
+_STOP_AND_DIGIT = re.compile(r"\.\s+\d")
+_BEFORE_NUMBER = re.compile(r"\b((?:Nos?|nos?|Art|Sec|Ch|fig)\.)\s+\d")
 
 
 def tokenise(text: str) -> Offsets:
     """The start and end of each token. Together they cover every visible character."""
-    offsets = []
-    for chunk in _CHUNK.finditer(text):
-        if (parts := _CHUNK_PARTS[chunk[0]]) is None:
-            offsets.append(chunk.span())
-        else:
-            at = chunk.start()
-            offsets += [(at + start, at + end) for start, end in parts]
-    return offsets
+    offsets = token_offsets(text, _CHUNK_PARTS)
+    return _with_stops(_NUMBER_AFTER_WORD, text, offsets) if "No." in text or "Nos." in text else offsets
+
+
+def tokenise_prose(text: str) -> Offsets:
+    """Prose is never streamed, so a number may show that the word before it is an abbreviation."""
+    offsets = tokenise(text)
+    return _with_stops(_BEFORE_NUMBER, text, offsets) if _STOP_AND_DIGIT.search(text) else offsets
 
 
 def split_at_spaces(text: str) -> Offsets:
@@ -92,19 +88,29 @@ def split_at_spaces(text: str) -> Offsets:
     return [token.span() for token in _ASCII_CHUNK.finditer(text)]
 
 
-def _split_chunk(chunk: str) -> tuple[tuple[int, int], ...] | None:
-    """Its tokens' spans, or None in the usual case that it is one token."""
-    plain = composed(visible(chunk))
-    spans = tuple(token.span() for token in _TOKEN.finditer(plain) if not _ONLY_JOINERS.fullmatch(token[0]))
-    spans = spans if plain == chunk else _respelt(spans, plain, chunk)
-    return None if spans == ((0, len(chunk)),) else spans
+def _with_stops(abbreviation: re.Pattern[str], text: str, offsets: Offsets) -> Offsets:
+    for match in abbreviation.finditer(text):
+        start, end = match.span(1)
+        at = bisect_left(offsets, (start, 0))
+        if offsets[at : at + 2] == [(start, end - 1), (end - 1, end)]:
+            offsets[at : at + 2] = [(start, end)]
+    return offsets
+
+
+@cache
+def _token() -> "regex.Pattern[str]":
+    """Compiled at first use, since most commands read no raw text."""
+    import regex
+
+    return regex.compile("|".join(_RULES), regex.DOTALL)
+
+
+def _split_chunk(chunk: str) -> Parts:
+    if chunk.isascii() and chunk.isalpha() and not chunk.lower().endswith(("not", "na", "ta", "nt")):
+        return None
+    plain = plain_chunk(chunk)
+    spans = (token.span() for token in _token().finditer(plain) if not _ONLY_JOINERS.fullmatch(token[0]))
+    return as_parts(spans, plain, chunk)
 
 
 _CHUNK_PARTS = Memo(_split_chunk)
-
-
-def _respelt(spans: tuple[tuple[int, int], ...], plain: str, chunk: str) -> tuple[tuple[int, int], ...]:
-    """The spans of ``plain``, moved to the user's own spelling. Decomposed, the two are equally long at each cut."""
-    in_plain, in_chunk = ([0, *accumulate(len(normalize("NFD", visible(c))) for c in text)] for text in (plain, chunk))
-    moved = ([at and bisect_right(in_chunk, in_plain[at]) - 1 for at in span] for span in spans)
-    return tuple((start, end) for start, end in moved if visible(chunk[start:end]))
