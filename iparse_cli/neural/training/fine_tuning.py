@@ -19,12 +19,11 @@ from iparse_cli.storage.recipes import require_unchanged
 from iparse_cli.storage.training_run import log
 
 _FIXED_BY_THE_WEIGHTS = {
-    "encoder": [
-        *("pretrained", "runner", "window", "output_scale", "causal"),
-        *("layers", "feed_forward", "start_token", "inputs"),
-    ],
-    "bottleneck": ["width", "distance"],
+    "encoder": ["pretrained", "runner", "window", "output_scale", "layers", "feed_forward", "start_token", "inputs"],
+    "bottleneck": ["distance"],
 }
+# How large the new rows of a widened projection start, beside the old ones.
+_NEW_ROW_SCALE = 0.3
 
 
 def open_start(name: str, recipe: ChartRecipe) -> Networks:
@@ -33,7 +32,18 @@ def open_start(name: str, recipe: ChartRecipe) -> Networks:
     with folder.loading():
         original = msgspec.convert(folder.config["recipe"], ChartRecipe)
     require_unchanged(_FIXED_BY_THE_WEIGHTS, recipe, original, name)
+    if not _may_open_up(recipe, original):
+        require_unchanged({"encoder": ["causal"], "bottleneck": ["width"]}, recipe, original, name)
     return Networks(read_tokenizer(folder), *load_encoder(folder, cpu), load_readout(folder, cpu))
+
+
+def _may_open_up(recipe: ChartRecipe, original: ChartRecipe) -> bool:
+    """Without its tags, a model can learn to look ahead, and to pass wider vectors to its read-out."""
+    widths = original.bottleneck.width, recipe.bottleneck.width
+    # At the read-out's own width there is no layer between the two, to take in what is added.
+    can_widen = widths[0] == widths[1] or widths[0] < widths[1] < recipe.readout.width
+    is_relative = recipe.readout.attention == "relative"
+    return recipe.encoder.runner == "native" and is_relative and not recipe.bottleneck.tags and can_widen
 
 
 def continued_networks(recipe: ChartRecipe, sentences: Sequence[Sentence], start: Networks) -> Networks:
@@ -41,6 +51,8 @@ def continued_networks(recipe: ChartRecipe, sentences: Sequence[Sentence], start
     encoder = widened_config(old.encoder, sentences, recipe.encoder) if old.runner == "lexical" else old.encoder
     changes = above_the_encoder(recipe, sentences, old)
     architecture = replace(old, encoder=with_dropouts(encoder, recipe.encoder), calibration=(1.0, 0.0), **changes)
+    if old.runner == "native":
+        architecture = replace(architecture, causal=recipe.encoder.causal, tag_width=recipe.bottleneck.width)
     networks = untrained_networks(architecture, start.tokenizer_json)
     same_tags = architecture.tags == old.tags
     _copy(start.word_vectors.state_dict(), networks.word_vectors, () if same_tags else ("next_tag.",))
@@ -53,9 +65,22 @@ def continued_networks(recipe: ChartRecipe, sentences: Sequence[Sentence], start
         log.info(f"fine-tuning, with {added[0]} new labels and {added[1]} new parts of speech")
     else:
         log.info("fine-tuning the encoder under a new read-out, since [readout] has another shape")
-    if same_tags:
+    if architecture.tag_width > old.tag_width:
+        _start_widened(networks, old.tag_width)
+    if same_tags and old.tags:
         networks.readout.codebook.load_state_dict(start.readout.codebook.state_dict())
     return networks._replace(has_codebook=same_tags)
+
+
+@torch.no_grad()
+def _start_widened(networks: Networks, old_width: int) -> None:
+    """The added coordinates start out unread, so that the model begins nearly as it was."""
+    projection, embed = networks.word_vectors.projection, networks.readout.embed
+    if isinstance(projection, nn.Linear) and isinstance(embed, nn.Linear):
+        projection.weight[old_width:].normal_(std=_NEW_ROW_SCALE * float(projection.weight[:old_width].std()))
+        embed.weight[:, old_width:] = 0
+        if networks.readout.architecture.distance == "cosine":
+            embed.weight *= (old_width / embed.in_features) ** 0.5
 
 
 def _copy_readout(old: ReadOut, readout: ReadOut) -> None:
@@ -69,4 +94,4 @@ def _copy(old: Mapping[str, Tensor], network: nn.Module, left_out: tuple[str, ..
     """New labels and words come after the old ones, whose rows therefore keep their places."""
     for name, tensor in network.state_dict().items():
         if name in old and not name.startswith(left_out):
-            torch.atleast_1d(tensor)[: len(torch.atleast_1d(old[name]))] = old[name]
+            tensor[tuple(map(slice, old[name].shape))] = old[name]

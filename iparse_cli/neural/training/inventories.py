@@ -21,33 +21,27 @@ def inventories(
 ) -> dict[str, Any]:
     """The fields of ``Architecture`` that the training data decides."""
     fewest = recipe.data.min_label_count
+
+    def known(name: str) -> Any:
+        return getattr(old, name) if old else {}
+
     trees = [sentence.tree for sentence in sentences if sentence.tree]
-    known: dict[str, Any] = defaultdict(
-        list, {name: getattr(old, name) for name in old.__struct_fields__} if old else {}
-    )
-    labels = chain_inventory(trees, fewest, known["labels"]) if trees else known["labels"]
-    feats = Counter(
-        chain.from_iterable(
-            zip(c.upos, c.feats, strict=True) for c in (s.columns for s in sentences) if c.upos and c.feats
-        )
-    )
-    relations = Counter(
-        chain.from_iterable(
-            zip(s.columns.upos, s.arcs.relations, strict=True) for s in sentences if s.arcs and s.columns.upos
-        )
-    )
-    feats_of_upos = _by_upos(feats, fewest, dict(known["feats_of_upos"]))
+    labels = chain_inventory(trees, fewest, known("labels")) if trees else list(known("labels"))
     functions = [tree.functions for tree in trees] if recipe.training.function_weight else []
+    # Tags are too small to carry features, which are therefore found afterwards, from the words and the tree.
+    feats = [None if recipe.bottleneck.tags else sentence.columns.feats for sentence in sentences]
+    feats_of_upos = _by_upos(sentences, feats, fewest, {} if recipe.bottleneck.tags else known("feats_of_upos"))
+    relations = [sentence.arcs.relations if sentence.arcs else None for sentence in sentences]
     return {
         "labels": labels,
-        "prefix_labels": _prefix_inventory(trees, labels, known["prefix_labels"]) if prefixes and labels else [],
-        "functions": _inventory(functions, known["functions"], fewest),
-        "pos": _inventory((sentence.columns.xpos for sentence in sentences), known["pos"]),
-        "upos": _inventory((sentence.columns.upos for sentence in sentences), known["upos"]),
-        "feats": _inventory(feats_of_upos.values(), known["feats"]),
+        "prefix_labels": _prefix_inventory(trees, labels, known("prefix_labels")) if prefixes and trees else [],
+        "functions": _inventory(functions, known("functions"), fewest),
+        "pos": _inventory((sentence.columns.xpos for sentence in sentences), known("pos")),
+        "upos": _inventory((sentence.columns.upos for sentence in sentences), known("upos")),
+        "feats": _inventory(feats_of_upos.values(), known("feats")) if feats_of_upos else [],
         "feats_of_upos": feats_of_upos,
-        "relations": _inventory((s.arcs.relations for s in sentences if s.arcs), known["relations"]),
-        "relations_of_upos": _by_upos(relations, fewest, dict(known["relations_of_upos"])),
+        "relations": _inventory(relations, known("relations")),
+        "relations_of_upos": _by_upos(sentences, relations, fewest, known("relations_of_upos")),
     }
 
 
@@ -72,8 +66,14 @@ def _inventory(columns: Iterable[Sequence[str] | None], known: Sequence[str], fe
     return list(dict.fromkeys([*known, *sorted(value for value, count in counts.items() if count >= fewest)]))
 
 
-def _by_upos(pairs: Counter[tuple[str, str]], fewest: int, known: Mapping[str, list[str]]) -> dict[str, list[str]]:
+def _by_upos(
+    sentences: Sequence[Sentence], columns: Sequence[list[str] | None], fewest: int, known: Mapping[str, list[str]]
+) -> dict[str, list[str]]:
     """The values that go with each part of speech: those seen often enough, and always the commonest."""
+    pairs: Counter[tuple[str, str]] = Counter()
+    for sentence, values in zip(sentences, columns, strict=True):
+        if sentence.columns.upos and values:
+            pairs.update(zip(sentence.columns.upos, values, strict=True))
     found: dict[str, set[str]] = defaultdict(set, {upos: set(values) for upos, values in known.items()})
     for (upos, value), count in pairs.most_common():
         if count >= fewest or not found[upos]:

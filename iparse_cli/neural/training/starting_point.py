@@ -50,7 +50,7 @@ def new_networks(recipe: ChartRecipe, sentences: Sequence[Sentence]) -> Networks
 
 
 def above_the_encoder(recipe: ChartRecipe, sentences: Sequence[Sentence], old: Architecture | None) -> dict[str, Any]:
-    is_incremental = recipe.bottleneck.tags > 0 and (old.causal if old else recipe.encoder.causal)
+    is_incremental = recipe.bottleneck.tags > 0 and recipe.encoder.causal
     if is_incremental and recipe.encoder.runner == "lexical" and "pos" in recipe.encoder.inputs:
         raise UsageError("incremental tags depend on the words alone: take pos out of encoder.inputs")
     return {
