@@ -1,6 +1,9 @@
 """Choosing where torch computes, and in what precision."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from iparse_cli.errors import UsageError
 
@@ -12,16 +15,20 @@ def available_devices() -> list[str]:
 
 
 def select_device(name: str = "auto", threads: int | None = None) -> torch.device:
+    """``threads`` changes the whole process, so only training passes it."""
     available = available_devices()
     if name != "auto" and name not in available:
         raise UsageError(f"device {name} is not available here; torch finds only {', '.join(available)}")
     if threads:
         torch.set_num_threads(threads)
-    device = torch.device(available[0] if name == "auto" else name)
-    if device.type == "cuda":
-        # cuDNN's attention plans afresh for each shape, and hardly two batches share one.
-        torch.backends.cuda.enable_cudnn_sdp(False)
-    return device
+    return torch.device(available[0] if name == "auto" else name)
+
+
+def attention_kernels(device: torch.device) -> AbstractContextManager[object]:
+    """All but cuDNN's, which plans afresh for each shape, where hardly two batches share one."""
+    if device.type != "cuda":
+        return nullcontext()
+    return sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH])
 
 
 def training_precision(device: torch.device) -> torch.dtype | None:

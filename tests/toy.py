@@ -52,6 +52,8 @@ def save_tiny_encoder(folder, kind):
     extra = {"bos_token_id": 0, "eos_token_id": 0} if kind == "gpt2" else {"intermediate_size": 64}
     if kind == "t5":
         sizes, extra = {"d_model": 32, "num_layers": 2, "num_heads": 2}, {"d_kv": 16, "d_ff": 64}
+    if kind == "xlnet":
+        sizes, extra = {"d_model": 32, "n_layer": 2, "n_head": 2}, {"d_inner": 64}
     config = transformers.AutoConfig.for_model(kind, vocab_size=tokenizer.get_vocab_size(), **sizes, **extra)
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)

@@ -53,6 +53,10 @@ class Sentence:
     """The provisional tree after each word."""
     surprisal: list[float] | None = None
     """How unexpected each tag was after the words before it, in bits."""
+    entropy: list[float] | None = None
+    """How uncertain the next tag was after each word, in bits."""
+    reanalysis: list[float] | None = None
+    """How much probability the phrases of the earlier words lost at each word."""
 
     @property
     def is_blank_line(self) -> bool:

@@ -1,16 +1,16 @@
 """Running a network over many sentences as fast as the device allows."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from typing import TypeVar
 
 import torch
 
 from iparse_cli.batching import map_batches, plan_batches
+from iparse_cli.devices import attention_kernels
 from iparse_cli.errors import UsageError
+from iparse_cli.neural.threads import pool
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,14 +28,20 @@ _MOST_WORKERS = 8
 class BatchRunner:
     """Batches sentences of like length. A CPU's cores each take whole batches, which beats sharing small ones."""
 
-    def __init__(self, device: torch.device, batch_size: int | None = None, half: torch.dtype | None = None) -> None:
+    def __init__(
+        self,
+        device: torch.device,
+        batch_size: int | None = None,
+        half: torch.dtype | None = None,
+        threads: int | None = None,
+    ) -> None:
         self.device = device
         self._batch_size = batch_size
         self._half = half
         on_cpu = device.type == "cpu"
         self._batch_tokens = _CPU_BATCH_TOKENS if on_cpu else _GPU_BATCH_TOKENS
         self.window_words = _CPU_WINDOW_WORDS if on_cpu else _GPU_WINDOW_WORDS
-        self.threads = torch.get_num_threads() if on_cpu else 1
+        self.threads = (threads or torch.get_num_threads()) if on_cpu else 1
 
     def map(
         self, function: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], sizes: Sequence[int]
@@ -43,12 +49,18 @@ class BatchRunner:
         """The results of ``function`` over batches of ``items``, in the items' order."""
         # Longest first, so that the cores finish together.
         plan = list(plan_batches(sizes, self._batch_tokens, self._batch_size))[::-1]
-        each = _pool(self.threads, os.getpid()).map if self.threads > 1 and len(plan) > 1 else map
+        workers = min(self.threads, _MOST_WORKERS) if len(plan) > 1 else 1
+        each = pool(workers, self.threads // workers).map
         return map_batches(partial(self._run, function), list(zip(items, sizes, strict=True)), plan, each)
+
+    def call(self, function: Callable[[], Result]) -> Result:
+        """Do a piece of work that is no batch, such as loading, in iparse's own thread."""
+        return pool(1, self.threads).submit(function).result()
 
     @contextmanager
     def computing(self) -> Iterator[None]:
-        with torch.inference_mode(), torch.autocast(self.device.type, self._half, enabled=self._half is not None):
+        half = torch.autocast(self.device.type, self._half, enabled=self._half is not None)
+        with torch.inference_mode(), half, attention_kernels(self.device):
             yield
 
     def _run(self, function: Callable[[list[Item]], Sequence[Result]], batch: list[tuple[Item, int]]) -> list[Result]:
@@ -62,10 +74,3 @@ class BatchRunner:
         middle = len(batch) // 2
         self._batch_tokens = min(self._batch_tokens, middle * batch[-1][1])
         return self._run(function, batch[:middle]) + self._run(function, batch[middle:])
-
-
-@cache
-def _pool(threads: int, _process: int) -> ThreadPoolExecutor:
-    """One for each process, since a fork leaves its threads behind."""
-    workers = min(threads, _MOST_WORKERS)
-    return ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,))

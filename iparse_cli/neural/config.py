@@ -78,6 +78,7 @@ class DataConfig(Settings):
     lower_case: Share
     drop_final_punctuation: Share
     prefixes: Share = 0.0
+    forbidden_children: dict[str, list[str]] = field(default_factory=dict)
 
 
 class TrainingConfig(Settings):
@@ -136,6 +137,8 @@ class Architecture(Settings):
     relations_of_upos: dict[str, list[str]] = field(default_factory=dict)
     functions: list[str] = field(default_factory=list)
     """Bundles of function tags, the empty one included."""
+    forbidden_children: dict[str, list[str]] = field(default_factory=dict)
+    """For a label, the parts of speech that never stand directly under it."""
     causal: bool = True
     start_token: bool = True
     prefix_labels: list[tuple[str, ...]] = field(default_factory=list)

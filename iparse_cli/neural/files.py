@@ -1,11 +1,12 @@
 """The files of a chart model's folder."""
 
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import torch
 from torch import nn
+from torch.overrides import TorchFunctionMode
 
 from iparse_cli.errors import ModelError
 from iparse_cli.neural.config import Architecture
@@ -26,6 +27,16 @@ _FORMAT_1_NAMES = {
 }
 
 Network = TypeVar("Network", bound=nn.Module)
+
+
+class _WithoutRandomWeights(TorchFunctionMode):
+    """Weights that are about to be replaced need no values, and drawing them would move the program's generator."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if func.__name__ in ("normal_", "uniform_", "kaiming_uniform_"):
+            return args[0] if args else kwargs["tensor"]
+        return func(*args, **kwargs)
 
 
 def pack_files(tokenizer_json: str, word_vectors: WordVectors, readout: ReadOut, int8: bool) -> dict[str, bytes]:
@@ -52,7 +63,7 @@ def read_tokenizer(folder: ModelFolder) -> str:
 
 
 def load_readout(folder: ModelFolder, device: torch.device) -> ReadOut:
-    with folder.loading():
+    with folder.loading(), _WithoutRandomWeights():
         readout = _filled(ReadOut(read_architecture(folder)), folder.path / READOUT_FILE)
     return readout.to(device)
 
@@ -61,7 +72,7 @@ def load_encoder(folder: ModelFolder, device: torch.device) -> tuple[Splitter, W
     if folder.path.parent == RETIRED_MODELS:
         raise ModelError(f"{folder.name} is only a read-out, kept for `iparse readout` on old tag files")
     architecture = read_architecture(folder)
-    with folder.loading():
+    with folder.loading(), _WithoutRandomWeights():
         splitter = make_splitter(architecture, read_tokenizer(folder))
         word_vectors = _filled(WordVectors(architecture), folder.path / ENCODER_FILE)
     return splitter, word_vectors.to(device)

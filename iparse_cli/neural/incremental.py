@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 
 from iparse_cli.data.given import as_parser_input
@@ -12,7 +11,9 @@ from iparse_cli.data.windows import windows
 from iparse_cli.errors import ErrorHandler, ModelError, stop
 from iparse_cli.formats.plain_text import Inputs, as_sentences
 from iparse_cli.formats.tag_files import Header, placeholder_word
+from iparse_cli.neural.heads.head import Request
 from iparse_cli.neural.parser import NeuralParser
+from iparse_cli.neural.reanalysis import probability_lost
 from iparse_cli.neural.stages import TagAssigner, TreeBuilder
 from iparse_cli.neural.stream import Stream
 from iparse_cli.parser import check_request
@@ -26,7 +27,7 @@ class IncrementalParser(NeuralParser):
     def tag_count(self) -> int:
         return self.network.architecture.tags
 
-    @cached_property
+    @property
     def header(self) -> Header:
         return Header(self.name, self.network.codebook.fingerprint())
 
@@ -46,17 +47,22 @@ class IncrementalParser(NeuralParser):
         """The sentences with trees, which depend on the tags alone. Bare lists of tags get placeholder words."""
         check_request(self.name, self.provides, function_tags=function_tags)
         checked = (as_parser_input(self._checked(given, on_error), None) for given in tagged)
-        without = self._unwanted_heads(only, function_tags)
-        return self._parsed(TreeBuilder(self.network, self._runner, without), checked, on_error, without)
+        request = self._request(only, function_tags)
+        return self._parsed(TreeBuilder(self.network, self._runner, request), checked, on_error, request)
 
     def with_prefixes(
-        self, tagged: Iterable[Sentence], on_error: ErrorHandler = stop, *, most_words: int | None = None
+        self,
+        tagged: Iterable[Sentence],
+        on_error: ErrorHandler = stop,
+        *,
+        most_words: int | None = None,
+        reanalysis: bool = False,
     ) -> Iterator[Sentence]:
-        """The tagged sentences with ``prefixes``: the provisional tree after each word.
+        """The tagged sentences with ``prefixes``, the provisional tree after each word, and perhaps ``reanalysis``.
 
         A sentence of over ``most_words`` passes through without them.
         """
-        build = self._build_prefixes
+        build = self._prefix_builder(Request(["arcs"], prefixes=True, marginals=reanalysis))
         checked = (self._checked(sentence, on_error) for sentence in tagged)
         if most_words is None:
             checked = (self._short_enough(sentence, on_error) for sentence in checked)
@@ -66,33 +72,33 @@ class IncrementalParser(NeuralParser):
             cuts = [(s.tags or [])[: end + 1] for s, count in zip(window, counts, strict=True) for end in range(count)]
             predictions = iter(build.predict(cuts))
             for sentence, count in zip(window, counts, strict=True):
-                prefixes = [each.tree(sentence.words[: each.length]) for each in islice(predictions, count)]
-                yield replace(sentence, prefixes=prefixes) if count == len(sentence.words) else sentence
+                own = list(islice(predictions, count))
+                if count == len(sentence.words):
+                    prefixes = [each.tree(sentence.words[: each.length]) for each in own]
+                    lost = probability_lost([each.marginals or {} for each in own]) if reanalysis else None
+                    sentence = replace(sentence, prefixes=prefixes, reanalysis=lost)
+                yield sentence
 
     def stream(self, *, trees: bool = True) -> Stream:
         """An object that takes a sentence word by word. Without ``trees``, it gives only tags, and sooner."""
-        stream = Stream(self._tagger, self._build_trees, self._build_prefixes if trees else None)
+        build_prefixes = self._prefix_builder(Request(prefixes=True)) if trees else None
+        stream = Stream(self._tagger, lambda tagged: self.readout([tagged]), build_prefixes)
         # The first call of each kernel is slow, which the first real word is spared.
         stream.push("a")
         stream.reset()
         return stream
 
-    @cached_property
+    @property
     def _tagger(self) -> TagAssigner:
         return TagAssigner(self._encoding, self.network.codebook)
 
-    @cached_property
-    def _build_trees(self) -> TreeBuilder:
-        return TreeBuilder(self.network, self._runner, ["functions"])
-
-    @cached_property
-    def _build_prefixes(self) -> TreeBuilder:
+    def _prefix_builder(self, request: Request) -> TreeBuilder:
         if Provides.PREFIXES not in self.provides:
             raise ModelError(
                 f"{self.name} was not trained on prefixes. To add them, keeping its tags: iparse train TRAIN --dev DEV"
                 f" --out DIR --init {self.name} --set data.prefixes=1 --set training.encoder_rate=0"
             )
-        return TreeBuilder(self.network, self._runner, prefixes=True)
+        return TreeBuilder(self.network, self._runner, request)
 
     def _checked(self, given: Sentence | Sequence[int], on_error: ErrorHandler) -> Sentence:
         if not isinstance(given, Sentence):

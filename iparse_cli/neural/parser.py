@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -16,8 +15,10 @@ from iparse_cli.errors import ErrorHandler, stop
 from iparse_cli.formats.plain_text import Inputs, as_sentences
 from iparse_cli.neural import int8
 from iparse_cli.neural.batch_runner import BatchRunner
-from iparse_cli.neural.files import load_encoder, load_readout
+from iparse_cli.neural.files import load_encoder, load_readout, read_architecture
+from iparse_cli.neural.heads.head import Request
 from iparse_cli.neural.overlap import Window, overlapped
+from iparse_cli.neural.readout import ReadOut
 from iparse_cli.neural.stages import Encoding, Stage, words_to_trees
 from iparse_cli.parser import Parser, check_request
 from iparse_cli.storage.capabilities import Provides
@@ -31,17 +32,16 @@ class NeuralParser(Parser):
         self, folder: ModelFolder, device: str, threads: int | None, batch_size: int | None, float32: bool
     ) -> None:
         self.name, self.provides, self.segmenter = folder.name, folder.provides, folder.segmenter()
-        self._folder = folder
+        # The program may change its working directory before the encoder is loaded, or the parser unpickled.
+        self._folder = folder = replace(folder, path=folder.path.absolute())
         self._arguments = folder, device, threads, batch_size, float32
-        chosen = select_device(device, threads)
-        self.network = load_readout(folder, chosen)
-        """The read-out: everything above the word vectors."""
-        architecture = self.network.architecture
+        chosen, architecture = select_device(device), read_architecture(folder)
         half = None if float32 else parsing_precision(chosen, may_overflow=architecture.runner == "transformers")
-        self._runner = BatchRunner(chosen, batch_size, half)
+        self._runner = BatchRunner(chosen, batch_size, half, threads)
         self._in_int8 = architecture.int8 and not float32 and int8.is_available(chosen)
-        if self._in_int8:
-            int8.convert(self.network, causal=False)
+        self.network = self._runner.call(self._load_readout)
+        """The read-out: everything above the word vectors."""
+        self._loaded_encoding: Encoding | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
@@ -59,29 +59,43 @@ class NeuralParser(Parser):
     ) -> Iterator[Sentence]:
         check_request(self.name, self.provides, function_tags=function_tags, beam=beam, trace=trace)
         inputs = (as_parser_input(sentence, keep_tags) for sentence in as_sentences(sentences, on_error))
-        without = self._unwanted_heads(only, function_tags)
-        yield from self._parsed(words_to_trees(self._encoding, self.network, without), inputs, on_error, without)
+        request = self._request(only, function_tags)
+        yield from self._parsed(words_to_trees(self._encoding, self.network, request), inputs, on_error, request)
 
-    def _unwanted_heads(self, only: Collection[str] | None, function_tags: bool) -> list[str]:
+    def _request(self, only: Collection[str] | None, function_tags: bool) -> Request:
         """A model that has only the other kind of tree gives that, to be converted."""
         without = [] if function_tags else ["functions"]
         if only and {Provides.BRACKETS, Provides.DEPENDENCIES} <= self.provides:
             without += [] if Provides.BRACKETS in only else ["spans", "functions"]
             without += [] if Provides.DEPENDENCIES in only else ["arcs"]
-        return without
+        return Request(without)
 
     def _parsed(
-        self, stage: Stage, sentences: Iterable[Sentence], on_error: ErrorHandler, without: Collection[str]
+        self, stage: Stage, sentences: Iterable[Sentence], on_error: ErrorHandler, request: Request
     ) -> Iterator[Sentence]:
         parsed = self._by_window(lambda window: list(map(_finished, stage(window))), sentences, on_error)
-        return with_frames(parsed) if Provides.DEPENDENCIES in self.provides and "arcs" not in without else parsed
+        return (
+            with_frames(parsed) if Provides.DEPENDENCIES in self.provides and "arcs" not in request.without else parsed
+        )
 
-    @cached_property
-    def _encoding(self) -> Encoding:
-        splitter, word_vectors = load_encoder(self._folder, self._runner.device)
+    def _load_readout(self) -> ReadOut:
+        readout = load_readout(self._folder, self._runner.device)
         if self._in_int8:
-            int8.convert(word_vectors, causal=self.network.architecture.causal)
-        return Encoding(splitter, word_vectors, self._runner)
+            int8.convert(readout, causal=False)
+        return readout
+
+    @property
+    def _encoding(self) -> Encoding:
+        """Loaded on first use, since reading tags out needs no encoder."""
+        return self._loaded_encoding or self._runner.call(self._load_encoding)
+
+    def _load_encoding(self) -> Encoding:
+        if self._loaded_encoding is None:  # Another caller may have been ahead in the queue.
+            splitter, word_vectors = load_encoder(self._folder, self._runner.device)
+            if self._in_int8:
+                int8.convert(word_vectors, causal=self.network.architecture.causal)
+            self._loaded_encoding = Encoding(splitter, word_vectors, self._runner)
+        return self._loaded_encoding
 
     def _by_window(
         self, compute: Callable[[Window], Window], sentences: Iterable[Sentence], on_error: ErrorHandler

@@ -1,7 +1,5 @@
 """The bidirectional half of the model. Under a bottleneck it is given tag vectors, and never words."""
 
-from collections.abc import Container
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -12,7 +10,7 @@ from iparse_cli.neural.context import PositionalContext, RelativeContext
 from iparse_cli.neural.heads.arcs import ArcHead
 from iparse_cli.neural.heads.columns import ColumnHead
 from iparse_cli.neural.heads.functions import FunctionHead
-from iparse_cli.neural.heads.head import Head, Prediction
+from iparse_cli.neural.heads.head import Head, Prediction, Request
 from iparse_cli.neural.heads.prefixes import PrefixHead
 from iparse_cli.neural.heads.spans import SpanHead
 from iparse_cli.neural.packing import Lengths, Packing, on_device
@@ -62,22 +60,19 @@ class ReadOut(nn.Module):
         states = self.dropout(self.context(states.index_copy(0, words, content), packing))
         return Reading(states, packing.starts, words, packing.lengths - 2, packing.longest - 2)
 
-    def predict(
-        self, content: Tensor, lengths: list[int], *, without: Container[str] = (), prefixes: bool = False
-    ) -> list[Prediction]:
-        """What the heads make of each sentence, leaving out those named in ``without``."""
-        reading = self(content, lengths, prefixes=prefixes)
+    def predict(self, content: Tensor, lengths: list[int], request: Request) -> list[Prediction]:
+        reading = self(content, lengths, prefixes=request.prefixes)
         predictions = list(map(Prediction, lengths))
-        for name, head in self.named_heads(prefixes=prefixes).items():
-            if name not in without:
-                head.decode(reading, predictions)
+        for name, head in self.named_heads(prefixes=request.prefixes).items():
+            if name not in request.without:
+                head.decode(reading, predictions, request)
         return predictions
 
 
 def _heads(architecture: Architecture) -> dict[str, Head]:
     heads: dict[str, Head] = {"columns": ColumnHead(architecture)}
     if architecture.labels:
-        heads["spans"] = SpanHead(architecture, architecture.labels)
+        heads["spans"] = SpanHead(architecture, architecture.labels, architecture.forbidden_children)
     if architecture.functions:
         heads["functions"] = FunctionHead(architecture)
     if architecture.relations:

@@ -13,7 +13,7 @@ from iparse_cli.data.sentence import Sentence
 from iparse_cli.neural.batch_runner import BatchRunner
 from iparse_cli.neural.codebook import Codebook
 from iparse_cli.neural.encoders.splitting import Splitter, Word
-from iparse_cli.neural.heads.head import Prediction, cut_up
+from iparse_cli.neural.heads.head import Prediction, Request, cut_up
 from iparse_cli.neural.packing import on_device
 from iparse_cli.neural.readout import ReadOut
 from iparse_cli.neural.word_vectors import WordVectors
@@ -60,29 +60,27 @@ class TagAssigner:
         return self.codebook.nearest(self.encoding.word_vectors(states))
 
     def with_surprisal(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """As a call, but also with each tag's surprisal in bits, if the model predicts tags."""
+        """As a call, but also with each tag's surprisal and the next one's entropy, if the model predicts tags."""
         next_tag = self.encoding.word_vectors.next_tag
         if next_tag is None:
             return self(sentences)
 
-        def finish(states: Tensor, lengths: list[int]) -> list[tuple[list[int], list[float]]]:
+        def finish(states: Tensor, lengths: list[int]) -> list[tuple[list, ...]]:
             tags = self.tags(states)
-            bits = next_tag(states, lengths, tags) / math.log(2)
-            return list(zip(cut_up(tags.tolist(), lengths), cut_up(bits.tolist(), lengths), strict=True))
+            bits = (nats / math.log(2) for nats in (next_tag(states, lengths, tags), next_tag.entropy(states)))
+            return list(zip(*(cut_up(column.tolist(), lengths) for column in (tags, *bits)), strict=True))
 
         results = iter(self.encoding.map(finish, sentences))
-        pairs = ((sentence, next(results) if sentence.words else ([], [])) for sentence in sentences)
-        return [replace(sentence, tags=tags, surprisal=bits) for sentence, (tags, bits) in pairs]
+        pairs = ((sentence, next(results) if sentence.words else ([], [], [])) for sentence in sentences)
+        return [replace(s, tags=tags, surprisal=surprisal, entropy=entropy) for s, (tags, surprisal, entropy) in pairs]
 
 
 class TreeBuilder:
-    """Tags to trees, of whole sentences or else of ``prefixes``. The words are only copied to the leaves."""
+    """Tags to trees. The words are only copied to the leaves."""
 
-    def __init__(
-        self, readout: ReadOut, runner: BatchRunner, without: Sequence[str] = (), *, prefixes: bool = False
-    ) -> None:
-        self._readout, self._runner, self._without, self._prefixes = readout, runner, without, prefixes
-        self._tag_contents = readout.content(readout.codebook.vectors).detach()
+    def __init__(self, readout: ReadOut, runner: BatchRunner, request: Request) -> None:
+        self._readout, self._runner, self._request = readout, runner, request
+        self._tag_contents = runner.call(lambda: readout.content(readout.codebook.vectors).detach())
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         return _with_predictions(sentences, self.predict([sentence.tags for sentence in sentences if sentence.tags]))
@@ -93,17 +91,17 @@ class TreeBuilder:
     def _predict_batch(self, sentences: Sequence[Sequence[int]]) -> list[Prediction]:
         tags = on_device(np.fromiter(chain.from_iterable(sentences), np.int64), self._readout.device)
         lengths = [len(sentence) for sentence in sentences]
-        return self._readout.predict(self._tag_contents[tags], lengths, without=self._without, prefixes=self._prefixes)
+        return self._readout.predict(self._tag_contents[tags], lengths, self._request)
 
 
-def words_to_trees(encoding: Encoding, readout: ReadOut, without: Sequence[str] = ()) -> Stage:
-    """The whole model, less the heads named in ``without``: through the tags if it has a bottleneck, else straight."""
+def words_to_trees(encoding: Encoding, readout: ReadOut, request: Request) -> Stage:
+    """The whole model: through the tags if it has a bottleneck, else straight."""
     if readout.architecture.tags:
-        tag, build = TagAssigner(encoding, readout.codebook), TreeBuilder(readout, encoding.runner, without)
+        tag, build = TagAssigner(encoding, readout.codebook), TreeBuilder(readout, encoding.runner, request)
         return lambda sentences: build(tag(sentences))
 
     def finish(states: Tensor, lengths: list[int]) -> list[Prediction]:
-        return readout.predict(readout.content(encoding.word_vectors(states)), lengths, without=without)
+        return readout.predict(readout.content(encoding.word_vectors(states)), lengths, request)
 
     return lambda sentences: _with_predictions(sentences, encoding.map(finish, sentences))
 

@@ -1,5 +1,6 @@
 """Parsing a sentence as it arrives, with the encoder's keys and values kept from word to word."""
 
+from collections.abc import Callable, Iterator
 from itertools import compress
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from iparse_cli.data.prefixes import MAX_PREFIXED_WORDS
 from iparse_cli.data.sentence import MAX_WORDS, Sentence
 from iparse_cli.data.tree import Phrase, Tree
+from iparse_cli.data.words import Arcs
 from iparse_cli.errors import DataError
 from iparse_cli.neural.encoders.lexical import LexicalEncoder
 from iparse_cli.neural.encoders.pieces import PieceBatch, PieceSplitter
@@ -19,6 +21,8 @@ class Step(NamedTuple):
     tag: int
     tree: Tree | None
     """The provisional tree of the words so far, whose ``is_open`` marks the phrases that may go on."""
+    arcs: Arcs | None = None
+    """The provisional dependencies, if the model has them. A word that still waits for its head has head 0."""
 
     @property
     def open_phrases(self) -> list[Phrase]:
@@ -29,8 +33,13 @@ class Step(NamedTuple):
 class Stream:
     """``push`` each token of a sentence, then ``end`` it; the next sentence can follow at once."""
 
-    def __init__(self, tagger: TagAssigner, build_trees: TreeBuilder, build_prefixes: TreeBuilder | None) -> None:
-        self._tagger, self._build_trees, self._build_prefixes = tagger, build_trees, build_prefixes
+    def __init__(
+        self,
+        tagger: TagAssigner,
+        read_out: Callable[[Sentence], Iterator[Sentence]],
+        build_prefixes: TreeBuilder | None,
+    ) -> None:
+        self._tagger, self._read_out, self._build_prefixes = tagger, read_out, build_prefixes
         self.most_words = MAX_PREFIXED_WORDS if build_prefixes else MAX_WORDS
         self.reset()
 
@@ -40,19 +49,19 @@ class Stream:
             raise DataError("a word is empty")
         if len(self._words) == self.most_words:
             raise DataError(f"this sentence is over the limit of {self.most_words:,} words")
-        with self._tagger.encoding.runner.computing():
-            tag = self._tag(word)
+        (tag,) = self._tagger.encoding.runner.map(lambda words: list(map(self._tag, words)), [word], [1])
         self._words.append(word)
         self._tags.append(tag)
         if self._build_prefixes is None:
             return Step(word, tag, None)
-        return Step(word, tag, self._build_prefixes.predict([self._tags])[0].tree(self._words.copy()))
+        (prediction,) = self._build_prefixes.predict([self._tags])
+        return Step(word, tag, prediction.tree(self._words.copy()), prediction.arcs)
 
     def end(self) -> Sentence:
         """The finished sentence, with its tags and its tree."""
         sentence = Sentence(self._words, tags=self._tags)
         self.reset()
-        return self._build_trees([sentence])[0]
+        return next(self._read_out(sentence))
 
     def reset(self) -> None:
         """Forget the sentence so far."""

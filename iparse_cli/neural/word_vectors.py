@@ -61,6 +61,10 @@ class NextTag(nn.Module):
         before = torch.cat([self.before_first, states.float()]).index_select(0, on_device(previous, states.device))
         return F.cross_entropy(self.layers(before).float(), tags, reduction="none")
 
+    def entropy(self, states: Tensor) -> Tensor:
+        """That of the tag which would follow each word, in nats."""
+        return torch.special.entr(self.layers(states.float()).float().softmax(1)).sum(1)
+
 
 def _encoder(architecture: Architecture) -> NativeEncoder | HubEncoder | EmbeddingEncoder | LexicalEncoder:
     match architecture.runner:

@@ -45,6 +45,14 @@ def best_heads(scores: NDArray[np.floating]) -> list[int]:
     return heads[1:].tolist()
 
 
+def best_forest(scores: NDArray[np.floating]) -> list[int]:
+    """As ``best_heads``, with any number of roots: they hang from one more word, which alone can be the root."""
+    never = float(scores.min()) - len(scores) * float(np.ptp(scores)) - 1
+    padded = np.full((len(scores) + 1, len(scores) + 2), never)
+    padded[:-1, 1:-1], padded[:-1, -1], padded[-1, 0] = scores[:, 1:], scores[:, 0], scores.max()
+    return [0 if head > len(scores) else head for head in best_heads(padded)[:-1]]
+
+
 def _contract(graph: NDArray[np.float64], heads: Indices, members: Indices) -> _Contraction:
     """Merge a cycle into its first member, in place."""
     gains = graph[members] - graph[members, heads[members], None]

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from inspect import signature
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -46,6 +48,31 @@ class HubEncoder(Encoder):
 
     def stream(self) -> Callable[[PieceBatch], Tensor]:
         """As ``forward``, for successive parts of one row."""
+        return self._stream_from_cache() if self._cache_is_sound else self._stream_afresh()
+
+    @cached_property
+    def _cache_is_sound(self) -> bool:
+        """Given embeddings, some families, RoBERTa's among them, count positions from zero in every part."""
+        pieces = np.arange(4, 8) * SHAPE_COUNT
+        parts = [PieceBatch(pieces[at : at + 1], [1], np.array([0])) for at in range(len(pieces))]
+        try:
+            cached = torch.cat(list(map(self._stream_from_cache(), parts)))
+        except (AttributeError, TypeError):  # It keeps no cache.
+            return False
+        whole = self(PieceBatch(pieces, [len(pieces)], np.arange(len(pieces))))
+        return bool((cached - whole).abs().max() <= 1e-3 * whole.abs().max())
+
+    def _stream_afresh(self) -> Callable[[PieceBatch], Tensor]:
+        row = np.zeros(0, np.int64)
+
+        def encode(part: PieceBatch) -> Tensor:
+            nonlocal row
+            word_ends, row = part.word_ends + len(row), np.concatenate([row, part.pieces])
+            return self(PieceBatch(row, [len(row)], word_ends))
+
+        return encode
+
+    def _stream_from_cache(self) -> Callable[[PieceBatch], Tensor]:
         cache = None
         # transformers is renaming it, and a model ignores a name that it does not know.
         name = "cache" if "cache" in signature(self.model.forward).parameters else "past_key_values"

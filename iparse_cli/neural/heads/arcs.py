@@ -1,6 +1,7 @@
 """The head for dependencies: biaffine arcs (Dozat & Manning 2017), and a relation for each chosen arc."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from iparse_cli.data.dependencies import is_tree
+from iparse_cli.data.dependencies import dependents_of, is_tree, top_down
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.data.words import Arcs
+from iparse_cli.data.words import UNSET, Arcs
 from iparse_cli.neural.config import Architecture
-from iparse_cli.neural.decoders.spanning_tree import best_heads
-from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, cut_up, numbers_of
+from iparse_cli.neural.decoders.spanning_tree import best_forest, best_heads
+from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, Request, cut_up, numbers_of
+from iparse_cli.neural.heads.relation_rules import RelationRules
+from iparse_cli.neural.packing import on_device
 from iparse_cli.neural.reading import Reading
 from iparse_cli.scoring.counts import percentage
 
@@ -44,6 +47,7 @@ class ArcHead(Head):
         super().__init__()
         self._architecture = architecture
         self._numbers = numbers_of(architecture.relations)
+        self._rules = RelationRules(architecture.relations, architecture.relations_of_upos)
         config = architecture.readout
         width = config.arc_width
         self.project = nn.Linear(config.width, 4 * width)
@@ -72,17 +76,26 @@ class ArcHead(Head):
         relation_loss = F.cross_entropy(self._relation_scores(roles, reading, words, heads), relations, reduction="sum")
         return (arc_loss + relation_loss) / len(reading.words)
 
-    def decode(self, reading: Reading, predictions: Sequence[Prediction]) -> None:
+    def decode(self, reading: Reading, predictions: Sequence[Prediction], request: Request) -> None:
         roles, words = self._roles(reading), _words(reading)
-        scores = self._arc_scores(roles, reading)[words].log_softmax(1).clamp(min=_FORBIDDEN)
         lengths = [prediction.length for prediction in predictions]
-        trees = list(cut_up(scores.argmax(1).tolist(), lengths))
-        for index, (heads, own) in enumerate(zip(trees, scores.split(lengths), strict=True)):
-            if not is_tree(heads):
-                trees[index] = best_heads(own[:, : len(heads) + 1].cpu().numpy())
-        chosen = torch.tensor([head for tree in trees for head in tree], device=scores.device)
-        best = self._relation_scores(roles, reading, words, chosen).argmax(1)
-        relations = cut_up(map(self._architecture.relations.__getitem__, best.tolist()), lengths)
+        upos = [tag for each in predictions for tag in each.columns.upos or [UNSET] * each.length]
+        scores = self._arc_scores(roles, reading).log_softmax(2)
+        is_punctuation = torch.zeros_like(scores[:, 0], dtype=torch.bool)
+        is_punctuation[words] = torch.tensor([tag == "PUNCT" for tag in upos], device=scores.device)
+        # Less than is forbidden, since a sentence may have nothing but punctuation.
+        scores = scores + _FORBIDDEN / 4 * is_punctuation[:, None, :]
+        by_word = scores[words].cpu().numpy()
+        trees = list(cut_up(by_word.argmax(1).tolist(), lengths))
+        for index, (heads, first) in enumerate(zip(trees, accumulate(lengths, initial=0), strict=False)):
+            if not (_has_no_cycle(heads) if request.prefixes else is_tree(heads)):
+                own = by_word[first : first + len(heads), : len(heads) + 1]
+                trees[index] = best_forest(own) if request.prefixes else best_heads(own)
+        chosen = np.array([head for tree in trees for head in tree])
+        scores = self._relation_scores(roles, reading, words, on_device(chosen, scores.device))
+        places = words.place.cpu().numpy()
+        best = self._rules.choose(scores.cpu().numpy(), upos, places, chosen, is_prefix=request.prefixes)
+        relations = cut_up(map(self._architecture.relations.__getitem__, best), lengths)
         for prediction, tree, names in zip(predictions, trees, relations, strict=True):
             prediction.arcs = Arcs(tree, names)
 
@@ -118,6 +131,10 @@ class ArcHead(Head):
 
     def output_layers(self) -> list[nn.Module]:
         return [self.relations]
+
+
+def _has_no_cycle(heads: list[int]) -> bool:
+    return len(top_down(dependents_of(heads))) > len(heads)
 
 
 def _words(reading: Reading) -> _Words:

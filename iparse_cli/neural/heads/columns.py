@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import Columns
 from iparse_cli.neural.config import Architecture
-from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, cut_up, numbers_of
+from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, Request, cut_up, numbers_of
 from iparse_cli.neural.reading import Reading
 from iparse_cli.scoring.counts import percentage
 
@@ -49,7 +49,7 @@ class ColumnHead(Head):
         ]
         return torch.stack(losses).sum() / len(states)
 
-    def decode(self, reading: Reading, predictions: Sequence[Prediction]) -> None:
+    def decode(self, reading: Reading, predictions: Sequence[Prediction], request: Request) -> None:
         states = reading.word_states
         best: dict[str, Tensor] = {}
         for name, output in self.outputs.items():

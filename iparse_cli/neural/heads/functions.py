@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import Phrase
 from iparse_cli.neural.config import Architecture
-from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, as_columns, cut_up, numbers_of
+from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, Request, as_columns, cut_up, numbers_of
 from iparse_cli.neural.heads.span_scorer import Spans, SpanScorer
 from iparse_cli.neural.reading import Reading
 from iparse_cli.scoring.function_tags import function_tag_counts
@@ -41,7 +41,7 @@ class FunctionHead(Head):
         *phrases, bundles = targets
         return F.cross_entropy(self._scores(reading, *phrases), bundles, reduction="sum") / len(reading.words)
 
-    def decode(self, reading: Reading, predictions: Sequence[Prediction]) -> None:
+    def decode(self, reading: Reading, predictions: Sequence[Prediction], request: Request) -> None:
         found = [prediction.phrases or [] for prediction in predictions]
         rows = [self._describe(row, phrase) for row, phrases in enumerate(found) for phrase in phrases]
         columns = (torch.from_numpy(column).to(reading.states.device) for column in as_columns(rows, 4))

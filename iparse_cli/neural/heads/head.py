@@ -1,9 +1,9 @@
 """What every head does."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,17 @@ NO_TARGET = -100
 """What torch's losses pass over."""
 
 
+class Request(NamedTuple):
+    """What is wanted of the heads."""
+
+    without: Collection[str] = ()
+    """The names of those that need not run."""
+    prefixes: bool = False
+    """The sentences go on."""
+    k_best: int = 0
+    marginals: bool = False
+
+
 @dataclass(slots=True)
 class Prediction:
     """What the heads make of one sentence. They run in order, so each can use what the earlier ones found."""
@@ -32,6 +43,10 @@ class Prediction:
     is_open: list[bool] | None = None
     functions: list[str] | None = None
     arcs: Arcs | None = None
+    alternatives: list[tuple[list[Phrase], float]] | None = None
+    """The best bracketings, with their log probabilities."""
+    marginals: dict[Phrase, float] | None = None
+    """How many times each phrase is expected in the tree, for all that are not negligible."""
 
     def tree(self, words: list[str]) -> Tree:
         return Tree(
@@ -52,7 +67,7 @@ class Head(nn.Module):
         """Summed over the annotated words, and divided by all the words of the batch."""
         raise NotImplementedError
 
-    def decode(self, reading: Reading, predictions: Sequence[Prediction]) -> None:
+    def decode(self, reading: Reading, predictions: Sequence[Prediction], request: Request) -> None:
         """Add this head's part to each sentence's prediction."""
         raise NotImplementedError
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.neural.config import Architecture
-from iparse_cli.neural.heads.head import Indices, Prediction, as_columns, cut_up
+from iparse_cli.neural.heads.head import Indices, Prediction, Request, as_columns, cut_up
 from iparse_cli.neural.heads.span_scorer import Spans, SpanScorer
 from iparse_cli.neural.heads.spans import SpanHead
 from iparse_cli.neural.reading import Reading
@@ -19,9 +19,9 @@ _ALL_OPEN = 4
 
 class PrefixHead(SpanHead):
     def __init__(self, architecture: Architecture, input_width: int) -> None:
-        super().__init__(architecture, architecture.prefix_labels)
+        super().__init__(architecture, architecture.prefix_labels, {})
         # These tell the read-out that the sentence goes on.
-        self.start_and_stop = nn.Parameter(torch.randn(2, input_width))
+        self.start_and_stop = nn.Parameter(torch.empty(2, input_width).normal_())
         self.open_counts = SpanScorer(architecture.readout, _ALL_OPEN + 1)
 
     def targets(self, sentences: Sequence[Sentence]) -> list[Indices] | None:
@@ -40,8 +40,8 @@ class PrefixHead(SpanHead):
         open_loss = F.cross_entropy(self._open_scores(reading, Spans(sentence, start, end)), counts, reduction="sum")
         return super().loss(reading, *labelled) + open_loss / len(reading.words)
 
-    def decode(self, reading: Reading, predictions: Sequence[Prediction]) -> None:
-        spans, depth = self.find_phrases(reading, predictions)
+    def decode(self, reading: Reading, predictions: Sequence[Prediction], request: Request) -> None:
+        spans, depth = self.find_phrases(reading, predictions, request)
         counts = self._open_scores(reading, spans).softmax(1)
         is_open = counts.cumsum(1).gather(1, depth.clamp(max=_ALL_OPEN - 1)[:, None])[:, 0] < 0.5
         at_edge = spans.end == reading.lengths[spans.sentence]

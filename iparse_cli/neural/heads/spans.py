@@ -1,6 +1,6 @@
 """The head for brackets: a chain of labels, or none, for every span."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -8,12 +8,16 @@ from torch import Tensor, nn
 
 from iparse_cli.data.normalise import Chain, unary_chains
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.data.tree import SHARED_PHRASES
+from iparse_cli.data.tree import SHARED_PHRASES, Phrase
 from iparse_cli.neural.config import Architecture
 from iparse_cli.neural.decoders.cky import best_spans
-from iparse_cli.neural.heads.head import Head, Indices, Prediction, as_columns, cut_up, numbers_of
+from iparse_cli.neural.decoders.forests import Floats
+from iparse_cli.neural.decoders.k_best import Bracket, Ranked
+from iparse_cli.neural.heads.head import Head, Indices, Prediction, Request, as_columns, cut_up, numbers_of
+from iparse_cli.neural.heads.span_distribution import SpanDistribution
 from iparse_cli.neural.heads.span_losses import SPAN_LOSSES, gold_labels
 from iparse_cli.neural.heads.span_scorer import Fenceposts, Spans, SpanScorer, all_spans
+from iparse_cli.neural.packing import on_device
 from iparse_cli.neural.reading import Reading
 from iparse_cli.scoring.brackets import BracketScore
 
@@ -21,16 +25,21 @@ from iparse_cli.scoring.brackets import BracketScore
 _SPANS_AT_ONCE = {"cpu": 1024}
 _SPANS_AT_ONCE_ON_GPU = 1 << 19
 # Margins are about 1, which a plain softmax over all labels would take for near ignorance.
-_SHARPNESS = {"cross-entropy": 1.0, "margin": 5.0}
+_MARGIN_SHARPNESS = 5.0
 # Nearly all spans are empty; starting there spares the first steps a huge loss.
 _EMPTY_LABEL_BIAS = 7.0
+_NEGLIGIBLE = 1e-4
+# The search under the rules keeps every label of every span in memory.
+_MOST_WORDS_SEARCHED_AGAIN = 300
 
 
 class SpanHead(Head):
     _members: Tensor
     _holds: Tensor
 
-    def __init__(self, architecture: Architecture, chains: Sequence[Chain]) -> None:
+    def __init__(
+        self, architecture: Architecture, chains: Sequence[Chain], forbidden_children: Mapping[str, Sequence[str]]
+    ) -> None:
         super().__init__()
         self._architecture = architecture
         self._numbers = numbers_of(chains)
@@ -46,6 +55,10 @@ class SpanHead(Head):
             columns = [phrases[phrase] for phrase in _numbered(labels)]
             members[row, : len(columns)] = columns
             holds[row, columns] = 1
+        self._chains = chains[1:]
+        self._distribution = SpanDistribution(self._chains, forbidden_children)
+        self._labels = sorted(set(self._names))
+        self._label_counts = np.array([[labels.count(label) for label in self._labels] for labels in self._chains])
         self.register_buffer("_members", torch.from_numpy(members), persistent=False)
         self.register_buffer("_holds", torch.from_numpy(holds), persistent=False)
 
@@ -66,15 +79,21 @@ class SpanHead(Head):
         scores = self.scorer(self.scorer.fenceposts(reading), spans)
         return SPAN_LOSSES[self._architecture.loss](scores, gold_labels(labelled, spans, reading), spans, reading)
 
-    def decode(self, reading: Reading, predictions: Sequence[Prediction]) -> None:
-        self.find_phrases(reading, predictions)
+    def decode(self, reading: Reading, predictions: Sequence[Prediction], request: Request) -> None:
+        self.find_phrases(reading, predictions, request)
 
-    def find_phrases(self, reading: Reading, predictions: Sequence[Prediction]) -> tuple[Spans, Tensor]:
+    def find_phrases(
+        self, reading: Reading, predictions: Sequence[Prediction], request: Request
+    ) -> tuple[Spans, Tensor]:
         """Decode, and also give each phrase's span and its depth in that span's chain."""
         posts = self.scorer.fenceposts(reading)
-        spans = self._phrase_spans(reading, posts)
-        probabilities = (self.scorer(posts, spans) * _SHARPNESS[self._architecture.loss]).softmax(1)
-        members = self._members[probabilities.index_fill(1, spans.start.new_zeros(1), -1).argmax(1)]
+        spans = self._best_spans(reading, posts)
+        scores = self._scores(posts, spans)
+        chains = scores[:, 1:].argmax(1) if len(scores) else spans.start
+        if self._distribution.is_constrained:
+            spans, chains = self._made_possible(posts, spans, chains, predictions)
+            scores = self._scores(posts, spans)
+        members = self._members[chains + 1]
         row, depth = (members >= 0).nonzero().unbind(1)
         spans, columns = spans.select(row), members[row, depth]
 
@@ -82,27 +101,86 @@ class SpanHead(Head):
         fields = zip(names, spans.start.tolist(), spans.end.tolist(), strict=True)
         counts = spans.sentence.bincount(minlength=len(predictions)).tolist()
         phrases = cut_up(map(SHARED_PHRASES.__getitem__, fields), counts)
-        confidences = cut_up(self._confidences(probabilities, row, columns), counts)
+        confidences = cut_up(self._confidences(scores.softmax(1), row, columns), counts)
         for prediction in predictions:
             prediction.phrases, prediction.confidences = next(phrases), next(confidences)
+        if request.k_best or request.marginals:
+            self._add_distribution(reading, posts, predictions, request)
         return spans, depth
 
-    def _phrase_spans(self, reading: Reading, posts: Fenceposts) -> Spans:
-        """The spans of the best trees that have a label, by sentence and in bracket order."""
-        spans = all_spans(reading.lengths, reading.longest)
+    def _scores(self, posts: Fenceposts, spans: Spans) -> Tensor:
+        scores = self.scorer(posts, spans)
+        return scores * _MARGIN_SHARPNESS if self._architecture.loss == "margin" else scores
+
+    def _slices(self, spans: Spans) -> Iterator[Spans]:
         step = _SPANS_AT_ONCE.get(spans.start.device.type, _SPANS_AT_ONCE_ON_GPU)
-        slices = (spans.select(slice(at, at + step)) for at in range(0, len(spans.start), step))
-        gains = torch.cat([self._gain(self.scorer(posts, part)) for part in slices])
+        return (spans.select(slice(at, at + step)) for at in range(0, len(spans.start), step))
+
+    def _best_spans(self, reading: Reading, posts: Fenceposts) -> Spans:
+        """The labelled spans of the most probable trees, by sentence and in bracket order."""
+        spans = all_spans(reading.lengths, reading.longest)
+        scored = (self._scores(posts, part) for part in self._slices(spans))
+        gains = torch.cat([scores.amax(1) - scores[:, 0] for scores in scored])
         chosen = best_spans(spans, gains, reading.lengths, reading.longest)
         spans = spans.select(chosen[gains[chosen] > 0])
         size = reading.longest + 1
         return spans.select(((spans.sentence * size + spans.start) * size - spans.end).argsort())
 
-    def _gain(self, scores: Tensor) -> Tensor:
-        """How much better each span is with its best label than with none."""
-        if self._architecture.loss == "cross-entropy":
-            scores = scores.softmax(1)
-        return scores.amax(1) - scores[:, 0]
+    def _log_odds(self, posts: Fenceposts, spans: Spans) -> Floats:
+        scores = self._scores(posts, spans)
+        return (scores[:, 1:] - scores[:, :1]).cpu().numpy().astype(np.float64)
+
+    def _ranked(self, posts: Fenceposts, row: int, prediction: Prediction, k: int) -> list[Ranked]:
+        spans = all_spans(posts.first.new_tensor([prediction.length]), prediction.length)
+        log_odds = self._log_odds(posts, spans._replace(sentence=spans.sentence + row))
+        return self._distribution.best(log_odds, _arrays(spans)[1:], prediction.columns.xpos or [], k)
+
+    def _made_possible(
+        self, posts: Fenceposts, spans: Spans, chains: Tensor, predictions: Sequence[Prediction]
+    ) -> tuple[Spans, Tensor]:
+        """The best tree nearly always obeys the rules. Where it does not, search again among those that do."""
+        brackets = zip(spans.start.tolist(), spans.end.tolist(), chains.tolist(), strict=True)
+        rows = []
+        for row, tree in enumerate(cut_up(brackets, spans.sentence.bincount(minlength=len(predictions)).tolist())):
+            prediction = predictions[row]
+            is_short = prediction.length <= _MOST_WORDS_SEARCHED_AGAIN
+            if is_short and not self._distribution.is_possible(tree, prediction.columns.xpos or []):
+                tree = self._ranked(posts, row, prediction, 1)[0].brackets
+            rows += [(row, *bracket) for bracket in tree]
+        *places, chains = (on_device(column, chains.device) for column in as_columns(rows, 4))
+        return Spans(*places), chains
+
+    def _add_distribution(
+        self, reading: Reading, posts: Fenceposts, predictions: Sequence[Prediction], request: Request
+    ) -> None:
+        distribution, spans = self._distribution, all_spans(reading.lengths, reading.longest)
+        by_kind = np.concatenate([distribution.by_kind(self._log_odds(posts, part)) for part in self._slices(spans)])
+        pos = [prediction.columns.xpos or [] for prediction in predictions]
+        log_totals, marginals = distribution.summed(by_kind, _arrays(spans), pos)
+        for row, prediction in enumerate(predictions if request.k_best else ()):
+            prediction.alternatives = [
+                (self._phrases(brackets), min(log_weight - float(log_totals[row]), 0.0))
+                for log_weight, brackets in self._ranked(posts, row, prediction, request.k_best)
+            ]
+        if request.marginals:
+            likely = np.flatnonzero(marginals.sum(1) > _NEGLIGIBLE)
+            spans = spans.select(on_device(likely, spans.start.device))
+            expected = distribution.by_chain(marginals[likely], self._log_odds(posts, spans)) @ self._label_counts
+            for prediction, own in zip(predictions, self._by_phrase(expected, spans, len(predictions)), strict=True):
+                prediction.marginals = own
+
+    def _phrases(self, brackets: Sequence[Bracket]) -> list[Phrase]:
+        return [SHARED_PHRASES[label, start, end] for start, end, chain in brackets for label in self._chains[chain]]
+
+    def _by_phrase(self, expected: Floats, spans: Spans, sentence_count: int) -> list[dict[Phrase, float]]:
+        found: list[dict[Phrase, float]] = [{} for _ in range(sentence_count)]
+        span, label = np.nonzero(expected > _NEGLIGIBLE)
+        columns = (
+            column.tolist() for column in (*(each[span] for each in _arrays(spans)), label, expected[span, label])
+        )
+        for row, start, end, number, count in zip(*columns, strict=True):
+            found[row][SHARED_PHRASES[self._labels[number], start, end]] = count
+        return found
 
     def _confidences(self, probabilities: Tensor, rows: Tensor, columns: Tensor) -> list[float]:
         slope, intercept = self._architecture.calibration
@@ -116,6 +194,10 @@ class SpanHead(Head):
 
     def output_layers(self) -> list[nn.Module]:
         return [self.scorer.labels]
+
+
+def _arrays(spans: Spans) -> list[Indices]:
+    return [column.cpu().numpy() for column in spans]
 
 
 def _numbered(labels: Sequence[str]) -> list[tuple[str, int]]:

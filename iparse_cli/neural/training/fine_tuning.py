@@ -58,7 +58,7 @@ def continued_networks(recipe: ChartRecipe, sentences: Sequence[Sentence], start
     _copy(start.word_vectors.state_dict(), networks.word_vectors, () if same_tags else ("next_tag.",))
     if isinstance(old_encoder, LexicalEncoder) and isinstance(networks.word_vectors.encoder, LexicalEncoder):
         networks.word_vectors.encoder.start_as_unknown(old_encoder)
-    unshaped = {"dropout": 0.0, "window": 0, "window_kind": "strict"}
+    unshaped = {"dropout": 0.0, "window": 0, "window_kind": "strict"} | ({} if old.relations else {"arc_width": 1})
     if replace(recipe.readout, **unshaped) == replace(old.readout, **unshaped):
         _copy_readout(start.readout, networks.readout)
         added = len(architecture.labels) - len(old.labels), len(architecture.pos) - len(old.pos)

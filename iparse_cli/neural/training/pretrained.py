@@ -52,8 +52,9 @@ def fetch_pretrained(encoder: EncoderConfig) -> Pretrained:
         raise ModelError(f"cannot load the encoder {encoder.pretrained}: {str(error).strip()}") from error
     config = model.config.to_dict()
     config.pop("_name_or_path", None)
-    # RoBERTa and its kin keep two positions for padding.
-    window = min(encoder.window, getattr(model.config, "max_position_embeddings", encoder.window + 2) - 2)
+    # RoBERTa and its kin keep two positions for padding. T5 states no limit, and XLNet states -1.
+    positions = getattr(model.config, "max_position_embeddings", -1)
+    window = min(encoder.window, positions - 2) if positions > 0 else encoder.window
     if encoder.runner == "embeddings":
         pieces = model.get_input_embeddings().weight.detach()
         config, weights = {"vocab_size": len(pieces), "width": pieces.shape[1]}, {"pieces": pieces}

@@ -57,6 +57,7 @@ def above_the_encoder(recipe: ChartRecipe, sentences: Sequence[Sentence], old: A
         "tags": recipe.bottleneck.tags,
         "readout": recipe.readout,
         "loss": recipe.training.loss,
+        "forbidden_children": recipe.data.forbidden_children,
         "predicts_next_tag": is_incremental,
         "int8": recipe.training.store == "int8" and (old is None or old.int8),
         **inventories(recipe, sentences, old, prefixes=is_incremental and recipe.data.prefixes > 0),

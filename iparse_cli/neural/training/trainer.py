@@ -15,10 +15,11 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.devices import training_precision
+from iparse_cli.devices import attention_kernels, training_precision
 from iparse_cli.errors import UsageError
 from iparse_cli.neural.batch_runner import BatchRunner
 from iparse_cli.neural.config import ChartRecipe
+from iparse_cli.neural.heads.head import Request
 from iparse_cli.neural.stages import Encoding, words_to_trees
 from iparse_cli.neural.training import ranks
 from iparse_cli.neural.training.batches import Batch, BatchMaker, Step
@@ -88,7 +89,7 @@ class Trainer:
 
     def parse_dev(self) -> list[Sentence]:
         """The dev sentences, parsed from their words alone."""
-        parse = words_to_trees(self._encoding, self.learner.readout)
+        parse = words_to_trees(self._encoding, self.learner.readout, Request())
         return parse([Sentence(sentence.words) for sentence in self._dev])
 
     def _batches(self) -> Iterator[Batch]:
@@ -110,7 +111,8 @@ class Trainer:
         torch.manual_seed(random.Random(f"{training.seed} {self.progress.step} {ranks.rank()}").getrandbits(63))
         for group in self._optimiser.param_groups:
             group["lr"] = group["peak"] * schedule.rate
-        with torch.autocast(self.learner.device.type, self._half, enabled=self._half is not None):
+        device = self.learner.device
+        with torch.autocast(device.type, self._half, enabled=self._half is not None), attention_kernels(device):
             loss = self._model(batch, schedule.quantised_share, schedule.rate)
         self._scaler.scale(loss).backward()
         if training.clip_norm:
