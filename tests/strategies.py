@@ -59,3 +59,11 @@ def conllu_sentence(words, heads, relations, upos=None, xpos=None):
     return Sentence(
         list(words), arcs=Arcs(list(heads), list(relations)), columns=Columns(upos=upos, xpos=xpos), frame=frame
     )
+
+
+def validator_errors(path, level=2):
+    """What the official UD validator finds."""
+    from udtools import Validator
+
+    state = Validator(lang="en", level=level, output=None).validate_files([str(path)])
+    return [str(incident) for incident in state.error_tracker if incident.is_error()]

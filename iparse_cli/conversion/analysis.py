@@ -8,3 +8,4 @@ class Analysis(NamedTuple):
     xpos: list[str]
     heads: list[int]
     relations: list[str]
+    feats: list[str] | None = None

@@ -26,8 +26,8 @@ def with_dependencies(sentences: Iterable[Sentence], head_table: HeadTable | Non
     unknown: set[str] = set()
     for sentence in with_frames(sentences):
         if sentence.tree and sentence.frame and not sentence.arcs:
-            upos, xpos, heads, relations = convert(sentence.tree, unknown)
-            columns = sentence.columns.over(Columns(upos=upos, xpos=xpos))
+            upos, xpos, heads, relations, feats = convert(sentence.tree, unknown)
+            columns = sentence.columns.over(Columns(upos=upos, xpos=xpos, feats=feats))
             sentence = replace(sentence, columns=columns, arcs=Arcs(heads, relations))
         yield sentence
     if unknown:

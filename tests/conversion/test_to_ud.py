@@ -35,6 +35,22 @@ EXAMPLES = {
     "(S (INTJ (UH Uh)) (EDITED (NP (PRP I))) (NP-SBJ (PRP we)) (VP (VBD left) (PP (IN because) (IN of) (NP (NN rain)))))": (
         "discourse>4 reparandum>4 nsubj>4 root>0 case>7 fixed>5 obl>4"
     ),
+    "(NP (NP (NNS cats)) (CONJP (CC and) (SYM /) (CC or)) (NP (NNS dogs)))": "root>0 cc>5 punct>4 conj>2 conj>1",
+    "(NP (NP (NN tea)) (CONJP (IN along) (IN with)) (NP (NN cake)))": "root>0 cc>4 fixed>2 conj>1",
+    "(NP (QP (DT some) (IN of)) (DT the) (NNS people))": "root>0 case>4 det>4 nmod>1",
+    "(NP (QP (RB almost) (DT every)) (NN child))": "advmod>2 det>3 root>0",
+    "(PP (PP (IN to)) (CC and) (PP (IN from)) (NP (NN work)))": "case>4 cc>3 conj>1 root>0",
+    "(VP (VP (VB call) (NP (NNP Bob)) (PP (IN at) (NP (NN home)))) (CC or) (VP (NP (NNP Ann)) (PP (IN at) (NP (NN work)))))": (
+        "root>0 obj>1 case>4 obl>1 cc>6 conj>1 case>8 orphan>6"
+    ),
+    "(S (NP-SBJ (NNP Ann)) (, ,) (NP (DT a) (NN vet)) (, ,) (VP (VBD left)))": "nsubj>6 punct>4 det>4 appos>1 punct>1 root>0",
+    "(VP (VB thank) (NP (PRP you)) (, ,) (NP (NNP Ann)))": "root>0 obj>1 punct>4 vocative>1",
+}
+CASES = {
+    "not-only": "4>5:advmod 7>8:advmod 6>8:cc 8>5:conj 3>5:advmod",
+    "conjoined-prepositions": "3>7:case 5>3:conj 4>5:cc 7>2:obl",
+    "gapping": "7>3:conj 8>7:orphan 5>7:cc",
+    "apposition": "3>2:obj 6>3:appos",
 }
 LEAVES = (
     "NN/dog NNP/Ann NNP/May NNP/Dr. CD/5 VBZ/is VBN/seen VB/see MD/will IN/of IN/because IN/as RB/well TO/to CC/and "
@@ -52,6 +68,28 @@ def test_constructions(text, arcs, with_annotation):
     assert [
         f"{relation}>{head}" for relation, head in zip(analysis.relations, analysis.heads, strict=True)
     ] == arcs.split()
+
+
+@pytest.mark.parametrize("with_annotation", [True, False])
+@pytest.mark.parametrize(("name", "expected"), CASES.items())
+def test_cases(cases, name, expected, with_annotation):
+    tree = parse_brackets((cases / f"conversion/{name}.mrg").read_text())
+    analysis = to_ud(tree if with_annotation else normalise(tree), set())
+    arcs = zip(analysis.heads, analysis.relations, strict=True)
+    assert set(expected.split()) <= {f"{word}>{head}:{relation}" for word, (head, relation) in enumerate(arcs, 1)}
+
+
+def test_a_shared_verb_heads_the_first_auxiliary():
+    tree = parse_brackets(
+        "(VP (VP (MD can) (VP (-NONE- *RNR*-1))) (CC and) (VP (MD will) (VP (-NONE- *RNR*-1))) (VP-1 (VB go)))"
+    )
+    analysis = to_ud(tree, set())
+    assert (analysis.heads, analysis.relations) == ([4, 3, 1, 0], ["aux", "cc", "conj", "root"])
+
+
+def test_a_fixed_expression_says_what_it_acts_as():
+    tree = parse_brackets("(NP (NP (NNS pets)) (PP (JJ such) (IN as) (NP (NNS cats))))")
+    assert to_ud(tree, set()).feats == ["_", "ExtPos=ADP", "_", "_"]
 
 
 @settings(max_examples=1000)
@@ -94,7 +132,13 @@ def test_head_tables(iparse, cases, tmp_path):
 
 def test_real_trees_pass_the_validator(iparse, shared, tmp_path):
     iparse("convert", shared / "treebanks/as-distributed", "--to", "conllu", "-o", tmp_path / "out.conllu")
-    assert validator_errors(tmp_path / "out.conllu") == []
+    assert validator_errors(tmp_path / "out.conllu", level=3) == []
+
+
+def test_masc_passes_the_validator(iparse, shared, tmp_path):
+    sample = "".join((shared / "treebanks/masc/dev.mrg").read_text().splitlines(keepends=True)[::4])
+    iparse("convert", "--to", "conllu", "-o", tmp_path / "out.conllu", stdin=sample)
+    assert len(validator_errors(tmp_path / "out.conllu", level=3)) <= 2
 
 
 def test_two_antecedents_with_one_index_still_give_a_tree():

@@ -4,15 +4,17 @@ from iparse_cli.conversion.analysis import Analysis
 from iparse_cli.conversion.nodes import NO_WORD, Node, linked
 from iparse_cli.conversion.penn import NOUN_PHRASES, PHRASES, UPOS_OF_TAG
 from iparse_cli.conversion.to_ud.clauses import is_asked
-from iparse_cli.conversion.to_ud.coordination import COORDINATION, conjunct_of, gather_conjuncts, gather_hyphenated
+from iparse_cli.conversion.to_ud.constraints import enforce_constraints
+from iparse_cli.conversion.to_ud.coordination import COORDINATION, conjunct_of, gather_conjuncts
 from iparse_cli.conversion.to_ud.graph import Graph
 from iparse_cli.conversion.to_ud.heads import head_child
-from iparse_cli.conversion.to_ud.punctuation import attach_punctuation
+from iparse_cli.conversion.to_ud.punctuation import attach_punctuation, free_punctuation
 from iparse_cli.conversion.to_ud.refinements import refine
+from iparse_cli.conversion.to_ud.regrouping import regroup
 from iparse_cli.conversion.to_ud.relations import relation_of
 from iparse_cli.conversion.to_ud.roles import assign_roles
 from iparse_cli.conversion.to_ud.traces import resolve_traces
-from iparse_cli.conversion.to_ud.upos import upos_of
+from iparse_cli.conversion.to_ud.upos import features_of, upos_of
 from iparse_cli.data.tree import TOP, Tree
 
 
@@ -25,8 +27,7 @@ def to_ud(tree: Tree, unknown_labels: set[str]) -> Analysis:
     for phrase in root.phrases():
         if phrase.category not in PHRASES and phrase.category not in UPOS_OF_TAG and phrase.category != TOP:
             unknown_labels.add(phrase.category)
-        if phrase.category in NOUN_PHRASES and phrase.child("HYPH"):
-            gather_hyphenated(phrase)
+        regroup(phrase)
     for phrase in root.phrases():
         if len(phrase.children) > 2:
             gather_conjuncts(phrase)
@@ -35,9 +36,11 @@ def to_ud(tree: Tree, unknown_labels: set[str]) -> Analysis:
     for phrase in reversed(root.phrases()):
         _attach_children(phrase, graph)
     refine(graph)
-    attach_punctuation(graph)
+    marks = free_punctuation(graph)
+    enforce_constraints(graph)
+    attach_punctuation(graph, marks)
     upos = [upos_of(graph, word) for word in range(len(graph))]
-    return Analysis(upos, graph.tags, [head + 1 for head in graph.heads], graph.relations)
+    return Analysis(upos, graph.tags, [head + 1 for head in graph.heads], graph.relations, features_of(graph))
 
 
 def _attach_children(phrase: Node, graph: Graph) -> None:
@@ -48,9 +51,8 @@ def _attach_children(phrase: Node, graph: Graph) -> None:
             continue
         if COORDINATION in phrase.functions and child.relation != "conj":
             conjunct = conjunct_of(phrase, child)
-            relation = (
-                "cc" if child.word == "/" else relation_of(child, conjunct if conjunct.children else phrase, conjunct)
-            )
+            context = conjunct if conjunct.children else phrase
+            relation = "cc" if child.word == "/" else relation_of(child, context, conjunct)
             graph.attach(child.head, conjunct.head, relation)
         else:
             graph.attach(child.head, head.head, relation_of(child, phrase, head))

@@ -42,22 +42,6 @@ def gather_conjuncts(phrase: Node) -> None:
         at += 1
 
 
-def gather_hyphenated(phrase: Node) -> None:
-    """Make one node of "long - term" where it stands among other modifiers."""
-    groups: list[list[Node]] = []
-    for child in phrase.children:
-        if groups and "HYPH" in (child.category, groups[-1][-1].category):
-            groups[-1].append(child)
-        else:
-            groups.append([child])
-    if 1 < len(groups) < len(phrase.children):
-        phrase.adopt([_hyphenated(group) if len(group) > 1 else group[0] for group in groups])
-
-
-def _hyphenated(parts: list[Node]) -> Node:
-    return Node("NML" if parts[-1].category in NOUNS | {"NML", "CD", "FW"} else "ADJP").adopt(parts)
-
-
 def _is_coordinator(node: Node) -> bool:
     if node.category in ("CC", "CONJP"):
         return node.edge(0).word not in lexicon.PRECONJUNCTIONS and node.edge(-1).word not in ("only", "just")

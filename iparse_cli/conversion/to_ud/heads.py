@@ -6,6 +6,7 @@ from iparse_cli.conversion.nodes import Node
 from iparse_cli.conversion.penn import ADJECTIVES, ADVERBS, NOUN_PHRASES, NOUNS, PREPOSITIONS, SENTENCES, VERBS, words
 from iparse_cli.conversion.to_ud import lexicon
 from iparse_cli.conversion.to_ud.coordination import COORDINATION
+from iparse_cli.conversion.to_ud.ellipsis import GAPPED, PROMOTED
 
 _ASIDES = words("INTJ UH PRN EDITED LST LS CC CONJP SYM REF CODE SU XX X")
 _NOMINAL_LEAVES = NOUNS | words("PRP EX FW ADD WP NML NX")
@@ -15,16 +16,31 @@ _POSTMODIFIERS = words("PP SBAR VP S PRN RRC WHPP")
 
 def head_child(phrase: Node) -> Node:
     content = phrase.content() or phrase.children
-    if len(content) == 1 or phrase.category == "CONJP":
+    if len(content) == 1:
         return content[0]
+    if phrase.category == "CONJP":
+        return phrase.child("CC") or content[0]
     if COORDINATION in phrase.functions:
         return next(child for child in phrase.children if child.relation == "conj")
+    if GAPPED in phrase.functions and (promoted := phrase.with_function(PROMOTED)):
+        return promoted
     proper = [child for child in content if child.category not in _ASIDES] or content
     return _FINDERS.get(phrase.category, _fragment_head)(proper) or proper[0]
 
 
 def is_possessor(node: Node) -> bool:
     return bool(node.children) and node.edge(-1).category == "POS"
+
+
+def is_bare_preposition(node: Node) -> bool:
+    """A preposition with no object of its own, or several joined: "*in or near* the town"."""
+    if node.category != "PP":
+        return node.category in PREPOSITIONS
+    return node.edge(0).category in PREPOSITIONS and node.edge(-1).category in PREPOSITIONS and _has_no_object(node)
+
+
+def _has_no_object(phrase: Node) -> bool:
+    return all(inner.category in ("PP", "IN", "TO", "CONJP") for inner in phrase.phrases())
 
 
 def is_filler(clause: Node) -> bool:
@@ -74,6 +90,8 @@ def _subordinate_head(children: list[Node]) -> Node | None:
 
 def _prepositional_head(children: list[Node]) -> Node | None:
     preposition = _first(children, PREPOSITIONS | VERBS)
+    if preposition is None and COORDINATION in children[0].functions and is_bare_preposition(children[0]):
+        preposition = children[0]
     if preposition is None:
         return _first(children, {"PP"}, NOUN_PHRASES) or children[-1]
     after = children[children.index(preposition) + 1 :]

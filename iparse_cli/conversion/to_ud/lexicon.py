@@ -13,6 +13,9 @@ INDEFINITE_PRONOUNS = words(
 )
 DEMONSTRATIVES = words("this that these those")
 PRECONJUNCTIONS = words("both either neither")
+# As in "along with", "not to mention" and "much less".
+ENDS_OF_CONJUNCTIONS = words("with to mention less alone than of as well")
+PURE_PREPOSITIONS = words("at to from for of with than into")
 SUBORDINATORS_OF_COMPLEMENTS = words("that whether")
 
 INTERJECTIONS = words("oh alright okay ok anyways yeah yes please like")

@@ -1,7 +1,7 @@
 """Analyses that UD bases on particular words, which are easier to see once there is a dependency tree."""
 
 from iparse_cli.conversion.nodes import NO_WORD
-from iparse_cli.conversion.penn import ADJECTIVES, FINITE_VERBS, NAMES, NOUNS, VERBS
+from iparse_cli.conversion.penn import ADJECTIVES, FINITE_VERBS, NAMES, NEGATIONS, NOUNS, VERBS
 from iparse_cli.conversion.to_ud import lexicon
 from iparse_cli.conversion.to_ud.graph import Graph
 from iparse_cli.conversion.to_ud.names import structure_date, structure_names
@@ -25,8 +25,12 @@ def refine(graph: Graph) -> None:
             graph.relations[word] = "compound"
         elif relation == "advmod":
             _settle_adverb(graph, word)
+        elif relation == "mark" and graph.tags[word] in ("DT", "WDT") and graph.words[word] != "that":
+            graph.relations[word] = "dep"
         elif relation == "cop":
             _mark_outer_subject(graph, word)
+        elif relation in ("cc", "cc:preconj") and graph.words[word] in NEGATIONS:
+            _settle_negation(graph, word)
     for word, tag in enumerate(graph.tags):
         if tag in ("VBN", "VBD"):
             _mark_passive(graph, word)
@@ -41,7 +45,9 @@ def _fix_expression(graph: Graph, first: int) -> None:
         if len(expression) < length:
             continue
         if expression in lexicon.FIXED_ADVERBS:
-            if graph.relations[first] == graph.relations[first + 1] == "advmod" or graph.tags[first + 1] == "RB":
+            is_bare = graph.heads[first + 1] == first and graph.relations[first + 1] == "obl"
+            is_adverb = graph.relations[first] == "advmod" and (is_bare or graph.relations[first + 1] == "advmod")
+            if is_adverb or graph.tags[first + 1] == "RB":
                 graph.join(span, "fixed")
             return
         if expression in lexicon.FIXED_EXPRESSIONS:
@@ -82,14 +88,36 @@ def _settle_preposition(graph: Graph, preposition: int) -> None:
 
 def _settle_adverb(graph: Graph, adverb: int) -> None:
     form, head = graph.words[adverb], graph.heads[adverb]
+    if graph.dependent(adverb, "fixed") is not None:
+        return
     is_set_off = graph.words[adverb + 1 : adverb + 2] == [","] and not graph.dependents[adverb] and adverb < head
     is_set_off = is_set_off or (adverb == 0 and form == "well")
     if form in lexicon.INTERJECTIONS or (is_set_off and form in lexicon.DISCOURSE_ADVERBS):
         graph.relations[adverb] = "discourse"
+    elif form == "that" and graph.tags[adverb] in ("WDT", "IN"):
+        graph.relations[adverb] = "mark"  # "the day that we met"
+    elif form in lexicon.PURE_PREPOSITIONS and graph.tags[adverb] in ("IN", "TO"):
+        _restore_preposition(graph, adverb)
+    elif (graph.tags[adverb] == "WDT" or form in lexicon.DEMONSTRATIVES) and head != adverb + 1:
+        graph.relations[adverb] = "obl:unmarked"
     elif graph.tags[adverb] == "RP" and graph.tags[head] in VERBS:
         graph.relations[adverb] = "compound:prt"
     elif graph.tags[adverb] in NOUNS or (graph.tags[adverb] == "DT" and graph.dependent(adverb, "case") is not None):
         graph.relations[adverb] = "obl" if graph.dependent(adverb, "case") is not None else "obl:unmarked"
+
+
+def _restore_preposition(graph: Graph, preposition: int) -> None:
+    """In a flat "at least ten", "at" marks "least"."""
+    head, following = graph.heads[preposition], preposition + 1
+    is_sibling = following < head and graph.heads[following] == head and graph.relations[following] == "advmod"
+    graph.attach(preposition, following if is_sibling else head, "case")
+
+
+def _settle_negation(graph: Graph, negation: int) -> None:
+    """In "not only beans", both adverbs modify the conjunct."""
+    if graph.dependent(negation, "fixed") is None:
+        for word in [negation, *graph.dependents[negation]]:
+            graph.attach(word, graph.heads[negation], "punct" if graph.relations[word] == "punct" else "advmod")
 
 
 def _raise_subject(graph: Graph, clause: int) -> None:
@@ -98,6 +126,8 @@ def _raise_subject(graph: Graph, clause: int) -> None:
     verb = graph.heads[clause]
     if subject is not None and graph.tags[verb] in VERBS and graph.tags[subject] != "EX":
         relation = "iobj" if graph.words[verb] in lexicon.ADDRESSING_VERBS else "obj"
+        if relation == "obj" and graph.dependent(verb, "obj") is not None:
+            return
         graph.attach(subject, verb, relation if graph.relations[subject] == "nsubj" else "expl")
 
 

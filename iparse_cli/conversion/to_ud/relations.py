@@ -15,7 +15,9 @@ from iparse_cli.conversion.penn import (
 )
 from iparse_cli.conversion.to_ud import lexicon
 from iparse_cli.conversion.to_ud.clauses import clause_in_nominal, clause_in_predicate
-from iparse_cli.conversion.to_ud.heads import is_possessor
+from iparse_cli.conversion.to_ud.coordination import COORDINATION
+from iparse_cli.conversion.to_ud.ellipsis import GAPPED
+from iparse_cli.conversion.to_ud.heads import is_bare_preposition, is_possessor
 from iparse_cli.conversion.to_ud.verbs import ADVERBIAL_FUNCTIONS, objects_of
 
 _ANYWHERE = {
@@ -37,10 +39,14 @@ _NOMINALS = NOUN_PHRASES | NOUNS | words("PRP WP CD QP FW ADD $ EQUA")
 
 
 def relation_of(child: Node, phrase: Node, head: Node) -> str:
+    if phrase.category == "CONJP" and child.category not in PUNCTUATION:
+        return _in_conjunction(child)
     if known := child.relation or _ANYWHERE.get(child.category):
         return known
     if "VOC" in child.functions:
         return "vocative"
+    if GAPPED in child.functions and child.head > head.head:
+        return "conj"
     if phrase.category == "INTJ":
         return "discourse"
     if child.category == "PRN":
@@ -51,7 +57,7 @@ def relation_of(child: Node, phrase: Node, head: Node) -> str:
         return _in_quantity(child, head)
     if phrase.category in ("PP", "WHPP"):
         return _in_prepositional(child, phrase, head)
-    if phrase.category in ("ADJP", "ADVP", "WHADJP", "WHADVP", "CONJP", "PRT"):
+    if phrase.category in ("ADJP", "ADVP", "WHADJP", "WHADVP", "PRT"):
         return _in_modifier(child, phrase, head)
     return _in_clause(child, phrase, head)
 
@@ -119,6 +125,15 @@ def _in_nominal(child: Node, phrase: Node, head: Node) -> str:
     return "conj" if len(listed) > 2 and between.word in (",", ";") else "appos"
 
 
+def _in_conjunction(child: Node) -> str:
+    """The other words of "and / or", "but also" and "along with"."""
+    if child.word == "/":
+        return "punct"
+    if child.word in ("and", "or"):
+        return "conj"
+    return "fixed" if child.word in lexicon.ENDS_OF_CONJUNCTIONS else "advmod"
+
+
 def _in_quantity(child: Node, head: Node) -> str:
     if child.category == "CD":
         return "nummod" if head.category == "$" else "compound" if child.head < head.head else "nmod"
@@ -130,7 +145,12 @@ def _in_quantity(child: Node, head: Node) -> str:
 
 
 def _in_prepositional(child: Node, phrase: Node, head: Node) -> str:
-    if (not child.children and child.category not in ADVERBS) or child.word in ("ago", "rather", "instead"):
+    is_joined = COORDINATION in child.functions and is_bare_preposition(child)
+    if (
+        is_joined
+        or (not child.children and child.category not in ADVERBS)
+        or child.word in ("ago", "rather", "instead")
+    ):
         return "mark" if core_of(head).category in CLAUSES else "case"
     if child.category in _ADVERBIALS:
         return "advmod"

@@ -5,7 +5,9 @@ from itertools import dropwhile
 from iparse_cli.conversion.nodes import Node
 from iparse_cli.conversion.penn import ADJECTIVES, FINITE_VERBS, NOUNS, SENTENCES, VERBS, words
 from iparse_cli.conversion.to_ud import lexicon
+from iparse_cli.conversion.to_ud.ellipsis import GAPPED, mark_gapping
 from iparse_cli.conversion.to_ud.gaps import lower_wh_phrase
+from iparse_cli.conversion.to_ud.regrouping import gather_apposition
 from iparse_cli.conversion.to_ud.verbs import ADVERBIAL_FUNCTIONS, lowest_verb_phrase, objects_of, verb_of
 
 _TIME_DETERMINERS = words("last next every each this that all one some")
@@ -16,8 +18,15 @@ def assign_roles(root: Node) -> None:
     phrases = root.phrases()
     is_tagged = any("SBJ" in phrase.functions for phrase in phrases)
     for phrase in phrases:
-        if phrase.category in ("S", "SQ", "SINV", "VP", "FRAG") and not is_tagged:
+        if phrase.category not in ("S", "SQ", "SINV", "VP", "FRAG"):
+            continue
+        if not is_tagged:
             _mark_times(phrase)
+        if GAPPED in phrase.functions:
+            continue
+        if len(phrase.children) > 2:
+            gather_apposition(phrase)
+            mark_gapping(phrase)
         if phrase.category in ("S", "SQ", "SINV") and not phrase.with_function("SBJ"):
             _mark_subject(phrase, is_tagged)
     for phrase in phrases:

@@ -43,9 +43,13 @@ def move(phrase: Node, gap: Node) -> None:
 
 
 def _mark_extraposition(gap: Node, clause: Node) -> None:
-    clause.relation = "csubj"
-    if gap.parent:
-        gap.parent.relation = "expl"
+    """The clause takes the role of "it": a subject in "it is odd that...", an object in "I hate it when..."."""
+    pronoun = gap.parent
+    if pronoun is None or pronoun.category != "NP":
+        clause.relation = "csubj"
+    else:
+        pronoun.relation = "expl"
+        clause.relation = "csubj" if "SBJ" in pronoun.functions else "ccomp"
 
 
 def _note_understood(phrase: Node) -> None:
