@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from iparse_cli.neural.incremental import IncrementalParser
 
 INCREMENTAL_MODEL = "en-incremental"
+"""The default, but for the two cases below."""
+DEPENDENCY_MODEL = "en-transition"
+"""The default for CoNLL-U output, and in spaCy."""
 TRANSITION_MODEL = "en-transition"
+"""The default with ``--beam`` or ``--trace``."""
 
 
 def load(
