@@ -6,7 +6,8 @@ Usage: python benchmarks/tokeniser.py TREEBANK.conllu
 import sys
 from itertools import accumulate, pairwise
 
-from iparse_cli.formats.plain_text import read_prose, sentence_from_text
+from iparse_cli.formats.plain_text import sentence_from_text
+from iparse_cli.formats.prose import read_prose
 from iparse_cli.formats.reading import read_treebanks
 from iparse_cli.formats.sources import text_source
 

@@ -5,8 +5,8 @@ from typing import Protocol
 
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import ErrorHandler, UsageError, stop
-from iparse_cli.formats.plain_text import Inputs, read_prose
-from iparse_cli.formats.sources import text_source
+from iparse_cli.formats.plain_text import Inputs
+from iparse_cli.formats.prose import split_text
 from iparse_cli.segmenting.segmenter import Segmenter
 from iparse_cli.storage.capabilities import Provides
 
@@ -36,8 +36,8 @@ class Parser(Protocol):
         """
 
     def parse_text(self, text: str, id: str | None = None, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
-        """The parsed sentences of a document of running prose."""
-        return self.parse(read_prose(text_source(text), on_error), on_error)
+        """The parsed sentences of a document of running prose. Their ``doc_offsets()`` index ``text``."""
+        return self.parse(split_text(text, id, self.segmenter, on_error), on_error)
 
 
 def check_request(

@@ -8,7 +8,7 @@ Usage: python scripts/split_text.py TEXT...
 import sys
 
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.formats.plain_text import read_paragraphs
+from iparse_cli.formats.prose import read_paragraphs
 from iparse_cli.formats.sources import open_sources
 
 MOST_WORDS = 80

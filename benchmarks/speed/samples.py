@@ -9,7 +9,7 @@ from pathlib import Path
 from iparse_cli.data.normalise import normalise
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.formats.brackets import format_brackets, read_brackets
-from iparse_cli.formats.plain_text import read_prose
+from iparse_cli.formats.prose import read_prose
 from iparse_cli.formats.sources import text_source
 
 

@@ -8,20 +8,20 @@ from typing import Any
 import click
 
 from iparse_cli.commands import completion
+from iparse_cli.formats.registry import INPUT_FORMATS, PICTURE_FORMATS, TREEBANK_FORMATS, format_named_by
 
-PICTURE_FORMATS = ["tree", "svg", "html", "latex"]
-_PICTURE_EXTENSIONS = {".svg": "svg", ".html": "html", ".tex": "latex"}
 _OTHER_INPUTS = ("gold", "pred", "pred2", "params", "head_rules")
 
 files = click.argument("files", nargs=-1, type=click.Path(allow_dash=True), metavar="[FILE]...")
 input_format = click.option(
     "--input",
     "input_format",
-    type=click.Choice(["lines", "tokens", "text", "paragraphs", "ptb", "conllu"]),
-    help="A sentence a line (the default), the same as tokens, running prose, a paragraph a line, or a treebank.",
+    type=click.Choice(INPUT_FORMATS),
+    help="A sentence a line, the same as tokens, running prose, a paragraph a line, a document in each record, or a"
+    " treebank.  [default: as FILE ends, or lines]",
 )
 treebank_format = click.option(
-    "--input", "input_format", type=click.Choice(["ptb", "conllu"]), help="[default: as the file begins]"
+    "--input", "input_format", type=click.Choice(TREEBANK_FORMATS), help="[default: as the file begins]"
 )
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of the input.")
 skip_errors = click.option("--skip-errors", is_flag=True, help="Report each bad sentence and carry on.")
@@ -54,7 +54,7 @@ tree_format = click.option(
     "--format",
     "output_format",
     type=click.Choice(["ptb", "conllu", "json", *PICTURE_FORMATS]),
-    help="How to write the trees.  [default: ptb, or conllu for CoNLL-U input]",
+    help="How to write the trees.  [default: as -o ends, or ptb, or conllu for CoNLL-U input]",
 )
 
 
@@ -67,7 +67,7 @@ def output(command: Callable[..., None]) -> Callable[..., None]:
 
         if (target := arguments["output"]) and Path(target).is_file():
             read = [*arguments.get("files", ()), *(arguments.get(name) for name in _OTHER_INPUTS)]
-            inputs = [file for path in read if path and Path(path).exists() for file in files_in(path)]
+            inputs = [file for path in read if path and Path(path).exists() for file in files_in(path, quiet=True)]
             if any(Path(file).samefile(target) for file in inputs):
                 raise click.UsageError(f"{target} is also an input; write to another file")
         command(**arguments)
@@ -77,7 +77,15 @@ def output(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def picture_named_by(output: str | None) -> str | None:
-    return _PICTURE_EXTENSIONS.get(Path(output or "").suffix.lower())
+    return format_named_by(output)
+
+
+def document_fields(command: Callable[..., None]) -> Callable[..., None]:
+    """``--text-field`` and ``--id-field``, for the records of jsonl, csv and tsv."""
+    named: dict[str, Any] = {"metavar": "NAME", "show_default": True}
+    text_field = click.option("--text-field", default="text", help="The field with a record's text.", **named)
+    id_field = click.option("--id-field", default="id", help="The field with its id, else its number.", **named)
+    return text_field(id_field(command))
 
 
 def loading(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from iparse_cli.errors import UsageError
-from iparse_cli.formats.sources import DECOMPRESSORS, STDIN, StrPath, files_in
+from iparse_cli.formats.lines import DECOMPRESSORS, STDIN
+from iparse_cli.formats.sources import StrPath, files_in
 from iparse_cli.storage.atomic import remove_scratch_of, write_atomically
 
 RECEIPTS_FOLDER = ".iparse"

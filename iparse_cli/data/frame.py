@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 from typing import NamedTuple
+
+from iparse_cli.data.words import UNSET
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 COLUMN_COUNT = 10
@@ -55,6 +58,28 @@ class Frame:
                 is_whole = (first, last) == (token.start, token.end)
                 parts += [token.form if is_whole else "".join(self.forms[first:last]), " " * token.has_space_after]
         return "".join(parts[:-1])
+
+    def offsets(self) -> list[tuple[int, int]]:
+        """Where each word is in ``text()``. Words that do not spell their token, as in ``aux``, share its span."""
+        offsets: list[tuple[int, int]] = []
+        at = 0
+        for token in self.tokens():
+            forms = self.forms[token.start : token.end]
+            if "".join(forms) == token.form:
+                offsets += pairwise(accumulate(map(len, forms), initial=at))
+            else:
+                offsets += [(at, at + len(token.form))] * len(forms)
+            at += len(token.form) + token.has_space_after
+        return offsets
+
+    def with_misc(self, additions: dict[int, str]) -> "Frame":
+        """With one more attribute on each of some tokens, which are given by their first words."""
+        misc, other_rows = self.misc.copy(), [(above, row.copy()) for above, row in self.other_rows]
+        ranges = {above: row for above, row in other_rows if "-" in row[ID]}
+        for start, addition in additions.items():
+            cells, at = (ranges[start], MISC) if start in ranges else (misc, start)
+            cells[at] = addition if cells[at] == UNSET else f"{cells[at]}|{addition}"
+        return replace(self, misc=misc, other_rows=other_rows)
 
     def without_enhanced_graph(self) -> "Frame":
         """For a new tree: the old one's enhanced graph, empty nodes included, goes with it."""

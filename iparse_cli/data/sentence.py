@@ -1,7 +1,8 @@
 """The unit that flows from readers, through parsers, to writers."""
 
+import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from iparse_cli.data.document import Origin
 from iparse_cli.data.frame import Frame
@@ -19,6 +20,15 @@ MAX_WORDS = 2000
 
 Offsets = list[tuple[int, int]]
 
+_SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
+
+
+class Alternative(NamedTuple):
+    """One of a sentence's k best trees."""
+
+    tree: Tree
+    log_probability: float
+
 
 @dataclass(slots=True)
 class Sentence:
@@ -32,9 +42,11 @@ class Sentence:
     source: str = ""
     line: int = 0
     text: str | None = None
-    """The plain text that was tokenised, which ``offsets`` index."""
+    """The plain text that was tokenised, on one line. ``offsets`` index it."""
     is_awaited: bool = field(default=False, kw_only=True, compare=False, repr=False)
     """The input paused after this sentence, so its answer must not wait for more."""
+    is_english: bool = field(default=False, kw_only=True, compare=False, repr=False)
+    """English rules cut the words out of the text, so CoNLL-U joins clitics such as ``n't`` to their hosts."""
     offsets: Offsets | None = None
     tags: list[int] | None = None
     """The incremental parser's tag for each word."""
@@ -46,7 +58,9 @@ class Sentence:
     given: Columns = NO_COLUMNS
     """Those of the columns' values that the user gave to a parser, which it keeps."""
     frame: Frame | None = None
-    origin: Origin | None = None
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+    comments: list[str] | None = field(default=None, kw_only=True, repr=False)
+    """The comment lines above a bracketed tree, with their marks. Those of CoNLL-U are in ``frame``."""
     trace: str | None = None
     """A transition parser's steps as a table, if they were asked for."""
     prefixes: list[Tree] | None = None
@@ -57,6 +71,8 @@ class Sentence:
     """How uncertain the next tag was after each word, in bits."""
     reanalysis: list[float] | None = None
     """How much probability the phrases of the earlier words lost at each word."""
+    alternatives: list[Alternative] | None = None
+    """The k best trees, best first, if they were asked for."""
 
     @property
     def is_blank_line(self) -> bool:
@@ -87,17 +103,34 @@ class Sentence:
         heads, relations = self.arcs or ([UNATTACHED] * count, [UNSET] * count)
         columns = (*self.columns._replace(xpos=self.pos).filled(count), relations)
         lemmas, upos, xpos, feats, deprels = ([None if value == UNSET else value for value in c] for c in columns)
+        unknown = [(None, None)] * count
+        offsets, doc_offsets = self.offsets or unknown, self.doc_offsets() or unknown
         words = []
         for at, form in enumerate(self.words):
-            start = end = doc_start = doc_end = None
-            if self.offsets:
-                start, end = self.offsets[at]
-                if self.origin:
-                    doc_start, doc_end = self.origin.start + start, self.origin.start + end
             head = None if heads[at] == UNATTACHED else heads[at]
             tags = lemmas[at], upos[at], xpos[at], feats[at]
-            words.append(Word(at + 1, form, *tags, head, deprels[at], start, end, doc_start, doc_end))
+            words.append(Word(at + 1, form, *tags, head, deprels[at], *offsets[at], *doc_offsets[at]))
         return words
+
+    def text_and_offsets(self) -> tuple[str, Offsets]:
+        """The text, and where each word is in it. A treebank's text is made from its words and any known spacing."""
+        if self.text is not None and self.offsets is not None:
+            return self.text, self.offsets
+        frame = self.frame or Frame([], self.words, [UNSET] * len(self.words))
+        return frame.text(), frame.offsets()
+
+    def doc_offsets(self) -> Offsets | None:
+        """Where each word is in the text of the sentence's document, if it has one."""
+        if self.origin is None:
+            return None
+        shift = self.origin.start
+        return [(shift + start, shift + end) for start, end in self.origin.offsets or self.offsets or ()]
+
+    @property
+    def id(self) -> str | None:
+        """The ``sent_id`` among its comments."""
+        comments = self.frame.comments if self.frame else self.comments or ()
+        return next((found[1] for found in map(_SENT_ID.match, comments) if found), None)
 
     @property
     def place(self) -> str:
@@ -106,16 +139,16 @@ class Sentence:
     @property
     def written(self) -> str:
         """The whole sentence, with the user's own spacing as far as that is known."""
-        return self._text_between(0, len(self.words))
+        return self.text_between(0, len(self.words))
 
     def text_of(self, phrase: Phrase) -> str:
         """A phrase of ``tree`` as the user wrote it, without traces."""
         _, start, end = phrase
         if self.tree and len(self.tree.words) > len(self.words):
             start, end = (position - self.tree.pos[:position].count(TRACE_POS) for position in (start, end))
-        return self._text_between(start, end)
+        return self.text_between(start, end)
 
-    def _text_between(self, start: int, end: int) -> str:
+    def text_between(self, start: int, end: int) -> str:
         if self.text is not None and self.offsets and start < end:
             return self.text[self.offsets[start][0] : self.offsets[end - 1][1]]
         return self.frame.text(start, end) if self.frame else " ".join(self.words[start:end])

@@ -12,6 +12,7 @@ from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import SHARED_PHRASES, Phrase, Tree
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.formats.lines import PAUSE, Lines
+from iparse_cli.formats.settings import DEFAULTS, ReadSettings
 from iparse_cli.formats.sources import Block, Source
 
 COMMENT_MARKS = ("#", "%", ";", "*x*", "//")
@@ -26,13 +27,15 @@ _DEEPEST_INDENT = 60
 _UNFINISHED = Phrase("", 0, 0)
 
 
-def read_brackets(source: Source, on_error: ErrorHandler = stop, *, blank_lines: bool = True) -> Iterator[Sentence]:
+def read_brackets(
+    source: Source, on_error: ErrorHandler = stop, settings: ReadSettings = DEFAULTS
+) -> Iterator[Sentence]:
     """Each tree as it stands in the file, however it is spread over lines.
 
     A skipped tree gives an empty sentence. So does the ``(())`` that some parsers write when they fail and,
-    if ``blank_lines``, a blank line between trees.
+    if the settings say so, a blank line between trees.
     """
-    return source.sentences(_balanced_blocks(source.arrivals, blank_lines), _parse_block, on_error)
+    return source.sentences(_balanced_blocks(source.arrivals, settings.blank_lines), _parse_block, on_error)
 
 
 def format_brackets(tree: Tree) -> str:

@@ -9,6 +9,7 @@ from iparse_cli.data.table import table_rows
 from iparse_cli.data.words import UNATTACHED, UNSET, Arcs, Columns
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.formats.lines import MAX_LINE_CHARACTERS, PAUSE, Lines
+from iparse_cli.formats.settings import DEFAULTS, ReadSettings
 from iparse_cli.formats.sources import Block, Source
 
 MAX_SENTENCE_LINES = 20_000
@@ -18,7 +19,7 @@ _NUMERALS = [str(number) for number in range(MAX_SENTENCE_LINES + 2)]
 _HEAD_VALUES = {UNSET: UNATTACHED} | {numeral: number for number, numeral in enumerate(_NUMERALS)}
 
 
-def read_conllu(source: Source, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
+def read_conllu(source: Source, on_error: ErrorHandler = stop, settings: ReadSettings = DEFAULTS) -> Iterator[Sentence]:
     """Each sentence, with its IDs in order and its heads in range. Other columns are not checked."""
     return source.sentences(_sentence_blocks(source.arrivals), _parse_block, on_error)
 

@@ -1,63 +1,82 @@
 """Sentences as JSON Lines."""
 
-import json
+import re
 from dataclasses import replace
-from itertools import accumulate
+from itertools import repeat
 from typing import Any
 
-from iparse_cli.data.dependencies import dependency_heads
-from iparse_cli.data.normalise import normalise
-from iparse_cli.data.sentence import Sentence
+import msgspec
 
-# JSON allows these raw, but many programs that read lines would break a line at them.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+from iparse_cli.data.normalise import normalise, with_functions_in_labels
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import Tree
+from iparse_cli.data.words import UNATTACHED
+from iparse_cli.formats.brackets import format_brackets
+
+# JSON allows these raw, but a terminal would obey them, and many programs that read lines would break a line at them.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+def as_json(sentence: Sentence) -> str:
+    return format_json(sentence) + "\n"
 
 
 def format_json(sentence: Sentence) -> str:
-    """One line. Where there was no input text, offsets index the words joined by spaces."""
+    """One line, with whichever analyses the sentence has."""
     if sentence.tree and len(sentence.tree.words) > len(sentence.words):  # Traces are no words.
         sentence = replace(sentence, tree=normalise(sentence.tree, keep_function_tags=True))
-    text, offsets = sentence.text, sentence.offsets
-    if text is None or offsets is None:
-        text = " ".join(sentence.words)
-        starts = accumulate((len(word) + 1 for word in sentence.words), initial=0)
-        offsets = [(start, start + len(word)) for word, start in zip(sentence.words, starts, strict=False)]
-    words: list[dict[str, Any]] = [
-        {"word": word, "start": start, "end": end} for word, (start, end) in zip(sentence.words, offsets, strict=True)
-    ]
-    for name, values in _word_fields(sentence).items():
-        for word, value in zip(words, values, strict=True):
-            word[name] = value
-    record: dict[str, Any] = {"text": text, "words": words}
+    record: dict[str, Any] = {}
+    if sentence.origin:
+        record |= {"document": sentence.origin.document.id, "meta": dict(sentence.origin.document.meta)}
+    if (sent_id := sentence.id) is not None and sentence.text is None:
+        record["sent_id"] = sent_id
+    record["text"], offsets = sentence.text_and_offsets()
+    fields = {"word": sentence.words, **_offset_fields("", offsets), **_offset_fields("doc_", sentence.doc_offsets())}
+    fields |= _analysis_fields(sentence)
+    record["words"] = list(map(dict, map(zip, repeat(list(fields)), zip(*fields.values(), strict=True))))
     if sentence.tree or not sentence.words:
-        record["phrases"] = _phrases(sentence)
+        record["phrases"] = _phrases(sentence.tree) if sentence.tree else []
+    if sentence.alternatives is not None:
+        record["alternatives"] = [
+            {"tree": format_brackets(with_functions_in_labels(tree)), "log_probability": round(float(score), 6)}
+            for tree, score in sentence.alternatives
+        ]
     return json_line(record)
 
 
 def json_line(record: dict[str, Any]) -> str:
-    line = json.dumps(record, ensure_ascii=False)
-    return line if line.isascii() else line.translate(_LINE_BREAKS)
+    line = msgspec.json.format(msgspec.json.encode(record), indent=0).decode()
+    if line.isascii() and "\x7f" not in line:
+        return line
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
-def _word_fields(sentence: Sentence) -> dict[str, list]:
+def _offset_fields(prefix: str, offsets: list[tuple[int, int]] | None) -> dict[str, Any]:
+    return dict(zip((f"{prefix}start", f"{prefix}end"), zip(*offsets, strict=True), strict=True)) if offsets else {}
+
+
+def _analysis_fields(sentence: Sentence) -> dict[str, list]:
     fields: dict[str, list] = {}
+    lemmas, upos, xpos, feats = sentence.columns.filled(len(sentence.words))
     if sentence.tags:
         fields["tag"] = sentence.tags
-    if sentence.tree:
-        fields["pos"] = sentence.tree.pos
+    if sentence.tree or sentence.arcs or sentence.columns.xpos:
+        fields["pos"] = sentence.tree.pos if sentence.tree and not sentence.arcs else sentence.pos or xpos
+    if sentence.columns.lemmas or sentence.columns.feats:
+        fields |= {"lemma": lemmas, "feats": feats}
+    if sentence.arcs or sentence.columns.upos:
+        fields["upos"] = upos
     if sentence.arcs:
-        lemmas, upos, xpos, feats = sentence.columns.filled(len(sentence.words))
-        fields |= {"pos": sentence.pos or xpos, "upos": upos}
-        fields |= {"head": dependency_heads(sentence), "deprel": sentence.arcs.relations}
-        if sentence.columns.lemmas:
-            fields |= {"lemma": lemmas, "feats": feats}
+        heads: list[Any] = sentence.arcs.heads
+        fields["head"] = [None if head == UNATTACHED else head for head in heads] if UNATTACHED in heads else heads
+        fields["deprel"] = sentence.arcs.relations
     return fields
 
 
-def _phrases(sentence: Sentence) -> list[dict[str, Any]]:
-    if sentence.tree is None:
-        return []
-    phrases = [{"label": label, "start": start, "end": end} for label, start, end in sentence.tree.phrases]
-    for phrase, confidence in zip(phrases, sentence.tree.confidences or [], strict=False):
-        phrase["confidence"] = round(confidence, 3)
+def _phrases(tree: Tree) -> list[dict[str, Any]]:
+    phrases = [
+        {"label": label, "start": start, "end": end} for label, start, end in with_functions_in_labels(tree).phrases
+    ]
+    for phrase, confidence in zip(phrases, tree.confidences or [], strict=False):
+        phrase["confidence"] = round(float(confidence), 3)
     return phrases

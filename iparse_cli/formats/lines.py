@@ -1,5 +1,6 @@
 """Bytes to numbered lines, as they arrive."""
 
+import bz2
 import codecs
 import gzip
 import lzma
@@ -22,8 +23,10 @@ Lines = Iterator[tuple[int, str]]
 STDIN = "-"
 PAUSE = 0
 """The number of an empty item that is no line: the input has nothing more ready, and its writer may be waiting."""
+DROPPED = -1
+"""The number, among lines as they are written, of a further part of an overlong line."""
 MAX_LINE_CHARACTERS = 10_000_000
-DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open}
+DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 
 _BYTES_AT_ONCE = 1 << 18
 _SECONDS_FOR_A_WRITER_TO_START = 0.1
@@ -31,29 +34,33 @@ _UNDECODED = re.compile("[\0\ud800-\udfff]")
 _ENCODING_ADVICE = "name the file's encoding with --encoding"
 
 
-def read_pieces(path: str, name: str, encoding: str) -> Iterator[str | None]:
-    """The text as it arrives, and None before each wait for more.
+def read_pieces(file: str | IO[Any], name: str, encoding: str) -> Iterator[str | None]:
+    """The text of a path or an open file as it arrives, and None before each wait for more.
 
     Bad bytes pass as surrogates, to be reported with their line, or skipped.
     """
     decode = codecs.getincrementaldecoder(encoding)("surrogateescape").decode
     try:
-        with _open_bytes(path) as data:
-            received = True
+        with _open_bytes(file) if isinstance(file, str) else nullcontext(file) as data:
+            read = data.read1 if hasattr(data, "read1") else data.readline
+            received: bytes | str = b"?"
             while received:
                 if _would_wait(data):
                     yield None
-                received = data.read1(_BYTES_AT_ONCE)
-                yield decode(received, not received)
+                received = read(_BYTES_AT_ONCE)
+                yield received if isinstance(received, str) else decode(received, not received)
     except UnicodeError:
         raise DataError(f"this is not {encoding} text; {_ENCODING_ADVICE}", name) from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise DataError(f"cannot be read: {getattr(error, 'strerror', None) or error}", name) from None
 
 
-def numbered_lines(pieces: Iterable[str | None], name: str) -> Lines:
-    """Lines without their endings, and pauses. An overlong line is cut short, for ``check_lines`` to refuse."""
-    return chain.from_iterable(_runs_of_lines(pieces, name))
+def numbered_lines(pieces: Iterable[str | None], name: str, *, as_written: bool = False) -> Lines:
+    """Lines without their endings, and pauses. An overlong line is cut short, for ``check_lines`` to refuse.
+
+    Lines ``as_written`` keep their endings, and with the ``DROPPED`` parts they add up to the whole text.
+    """
+    return chain.from_iterable(_runs_of_lines(pieces, name, as_written))
 
 
 def is_text(line: str) -> bool:
@@ -99,7 +106,7 @@ def _would_wait(data: IO[bytes], seconds: float = 0) -> bool:
         return True
 
 
-def _runs_of_lines(pieces: Iterable[str | None], name: str) -> Iterator[Iterable[tuple[int, str]]]:
+def _runs_of_lines(pieces: Iterable[str | None], name: str, as_written: bool) -> Iterator[Iterable[tuple[int, str]]]:
     """Many lines at a time, so that a long file runs no Python code for each."""
     unended: list[str] = []
     size, number, is_cut_short = 0, 1, False
@@ -111,28 +118,36 @@ def _runs_of_lines(pieces: Iterable[str | None], name: str) -> Iterator[Iterable
                 sys.stdout.flush()
             continue
         if is_cut_short:
-            _, line_feed, piece = piece.partition("\n")
+            dropped, line_feed, piece = piece.partition("\n")
             is_cut_short = not line_feed
+            if as_written:
+                yield [(DROPPED, dropped + line_feed)]
         *lines, rest = piece.split("\n")
         if lines:
-            lines[0] = _tidied("".join([*unended, lines[0]]))
-            yield enumerate(map(_tidied, lines) if "\r" in piece or "\ufeff" in piece else lines, number)
+            lines[0] = "".join([*unended, lines[0]])
+            if as_written:
+                lines = [f"{line}\n" for line in lines]
+            elif "\r" in piece or "\ufeff" in piece:
+                lines = list(map(_tidied, lines))
+            else:
+                lines[0] = _tidied(lines[0])
+            yield enumerate(lines, number)
             unended, size, number = [], 0, number + len(lines)
         if rest:
             unended.append(rest)
             size += len(rest)
         if size > MAX_LINE_CHARACTERS + len("\ufeff\r"):
-            yield [_unended_line(unended, number, name)]
+            yield [_unended_line(unended, number, name, as_written)]
             unended, size, number, is_cut_short = [], 0, number + 1, True
     if unended:
-        yield [_unended_line(unended, number, name)]
+        yield [_unended_line(unended, number, name, as_written)]
 
 
-def _unended_line(parts: list[str], number: int, name: str) -> tuple[int, str]:
+def _unended_line(parts: list[str], number: int, name: str, as_written: bool) -> tuple[int, str]:
     line = "".join(parts)
     if number == 1 and line.count("\r") > 1:
         raise DataError("the lines of this file end in CR alone; save it with LF or CRLF", name, number)
-    return number, _tidied(line)
+    return number, line if as_written else _tidied(line)
 
 
 def _tidied(line: str) -> str:

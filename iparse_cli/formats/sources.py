@@ -1,21 +1,27 @@
 """Files, folders and standard input as sources of sentences."""
 
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError, ErrorHandler, UsageError
-from iparse_cli.formats.lines import DECOMPRESSORS, PAUSE, STDIN, Lines, check_lines, numbered_lines, read_pieces
+from iparse_cli.formats.lines import PAUSE, STDIN, Lines, check_lines, numbered_lines, read_pieces
+from iparse_cli.formats.registry import FORMATS, TREEBANK_FORMATS, format_by_extension
 
 StrPath = str | os.PathLike[str]
+File = StrPath | IO[Any]
+"""A path, or a file that is open for text or for bytes."""
 
-TREEBANK_EXTENSIONS = {".mrg": "ptb", ".ptb": "ptb", ".tree": "ptb", ".conllu": "conllu", ".conll": "conllu"}
 MOST_HEADER_LINES = 10_000
+
+log = logging.getLogger("iparse.read")
 
 
 class Block(NamedTuple):
@@ -27,11 +33,26 @@ class Block(NamedTuple):
 
 @dataclass
 class Source:
-    """One input: its name for messages, and its lines without their endings."""
+    """One input. A reader takes either its ``arrivals`` or its lines ``as_written``."""
 
     name: str
-    arrivals: Lines
-    """The lines, and a ``PAUSE`` wherever a pipe or terminal has no more of them ready."""
+    """For messages. That of an input which is no file stands in angle brackets."""
+    pieces: Iterable[str | None]
+
+    @cached_property
+    def arrivals(self) -> Lines:
+        """The lines without their endings, and a ``PAUSE`` wherever a pipe or terminal has no more of them ready."""
+        return numbered_lines(self.pieces, self.name)
+
+    def as_written(self) -> Lines:
+        """The same with their endings, so that offsets can be counted. A byte-order mark is no part of the text."""
+        for number, line in numbered_lines(self.pieces, self.name, as_written=True):
+            yield number, line.removeprefix("\ufeff") if number == 1 else line
+
+    @property
+    def label(self) -> str:
+        """The name, if it is a file's."""
+        return "" if self.name.startswith("<") else self.name
 
     @property
     def lines(self) -> Lines:
@@ -60,7 +81,7 @@ class Source:
         self, blocks: Iterable[Block], parse: Callable[[Block], Iterable[Sentence]], on_error: ErrorHandler
     ) -> Iterator[Sentence]:
         """Parse each block, giving sentences and errors their place in this source."""
-        return _marking_pauses(self._parsed(blocks, parse, on_error))
+        return marking_pauses(self._parsed(blocks, parse, on_error))
 
     def _parsed(
         self, blocks: Iterable[Block], parse: Callable[[Block], Iterable[Sentence]], on_error: ErrorHandler
@@ -80,7 +101,7 @@ class Source:
                 yield Sentence([], self.name, block.line)
 
 
-def _marking_pauses(sentences: Iterator[Sentence | None]) -> Iterator[Sentence]:
+def marking_pauses(sentences: Iterator[Sentence | None]) -> Iterator[Sentence]:
     """Hold each sentence until what follows it is known: another, an error, or None for a pause."""
     held = None
     try:
@@ -97,56 +118,64 @@ def _marking_pauses(sentences: Iterator[Sentence | None]) -> Iterator[Sentence]:
         yield held
 
 
-def open_sources(paths: Iterable[StrPath], encoding: str = "utf-8") -> Iterator[Source]:
-    for path, following in pairwise([*input_files(paths, encoding), None]):
-        name = name_of(path := str(path))
+def open_sources(files: Iterable[File], encoding: str = "utf-8") -> Iterator[Source]:
+    """No file, or ``-``, is standard input; a folder is its treebank files."""
+    _check_encoding(encoding)
+    opened: list[str | IO[Any]] = []
+    for given in list(files) or [STDIN]:
+        opened += files_in(os.fspath(given)) if isinstance(given, str | os.PathLike) else [given]
+    _refuse_standard_output(file for file in opened if isinstance(file, str))
+    for index, file in enumerate(opened, 1):
+        name = name_of(file)
         # What has been read is answered before a pipe is waited for.
-        pause = [None] if following and not Path(following).is_file() else []
-        yield Source(name, chain(numbered_lines(read_pieces(path, name, encoding), name), numbered_lines(pause, name)))
+        pause = [None for after in opened[index : index + 1] if isinstance(after, str) and not Path(after).is_file()]
+        yield Source(name, chain(read_pieces(file, name, encoding), pause))
 
 
-def name_of(path: str) -> str:
-    return "<stdin>" if path == STDIN else os.fsencode(path).decode("utf-8", "backslashreplace")
+def name_of(file: str | IO[Any]) -> str:
+    if not isinstance(file, str):
+        return file.name if isinstance(getattr(file, "name", None), str) else "<file>"
+    return "<stdin>" if file == STDIN else os.fsencode(file).decode("utf-8", "backslashreplace")
 
 
 def input_files(paths: Iterable[StrPath], encoding: str) -> list[str]:
-    """No path, or ``-``, is standard input; a folder is its treebank files."""
-    try:
-        b"a".decode(encoding, "ignore")
-    except (LookupError, UnicodeError):
-        raise UsageError(f"unknown encoding {encoding!r}") from None
-    files = [file for path in list(paths) or [STDIN] for file in files_in(os.fspath(path))]
+    """The paths that ``open_sources`` would read, for a look ahead that reports nothing twice."""
+    _check_encoding(encoding)
+    files = [file for path in list(paths) or [STDIN] for file in files_in(os.fspath(path), quiet=True)]
     _refuse_standard_output(files)
     return files
 
 
 def text_source(text: str) -> Source:
-    return Source("<string>", numbered_lines([text], "<string>"))
+    return Source("<string>", [text])
 
 
-def format_by_extension(path: StrPath) -> str | None:
-    """``ptb`` or ``conllu``, if the name says so."""
-    file = Path(os.fspath(path).lower())
-    return TREEBANK_EXTENSIONS.get(Path(file.stem).suffix if file.suffix in DECOMPRESSORS else file.suffix)
-
-
-def files_in(path: str) -> list[str]:
+def files_in(path: str, *, quiet: bool = False) -> list[str]:
+    """The path itself, or a folder's treebank files. What else the folder holds is counted in the log."""
     if path != STDIN and not Path(path).exists():
         raise DataError("no such file or folder", path)
     if path == STDIN or not Path(path).is_dir():
         return [path]
-    files = sorted(
-        str(file)
-        for file in Path(path).iterdir()
-        if file.is_file() and format_by_extension(file) and not file.name.startswith(".")
-    )
+    entries = sorted(entry for entry in Path(path).iterdir() if not entry.name.startswith("."))
+    files = [str(entry) for entry in entries if entry.is_file() and format_by_extension(entry) in TREEBANK_FORMATS]
+    advice = "name other files, and those in its subfolders, with a pattern such as */*"
     if not files:
-        advice = "name other files, and those in its subfolders, with a pattern such as */*"
-        raise DataError(f"this folder has no treebank files ({', '.join(TREEBANK_EXTENSIONS)}); {advice}", path)
+        extensions = ", ".join(extension for name in TREEBANK_FORMATS for extension in FORMATS[name].extensions)
+        raise DataError(f"this folder has no treebank files ({extensions}); {advice}", path)
+    if len(files) < len(entries) and not quiet:
+        others = f"{len(entries) - len(files):,} of {len(entries):,}"
+        log.warning(f"{path}: passed over {others} files, which are not named as treebanks; {advice}")
     return files
 
 
-def _refuse_standard_output(files: list[str]) -> None:
+def _check_encoding(encoding: str) -> None:
+    try:
+        b"a".decode(encoding, "ignore")
+    except (LookupError, UnicodeError):
+        raise UsageError(f"unknown encoding {encoding!r}") from None
+
+
+def _refuse_standard_output(files: Iterable[str]) -> None:
     """``FILE >> FILE`` would read its own output until the disk is full."""
     for path in files:
         if Path(path).is_file() and is_file_of(sys.stdout, path):

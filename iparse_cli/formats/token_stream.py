@@ -8,8 +8,9 @@ from typing import NamedTuple
 from iparse_cli.errors import DataError, ErrorHandler, UsageError
 from iparse_cli.formats.lines import check_lines, numbered_lines, read_pieces
 from iparse_cli.formats.plain_text import MAX_SENTENCE_CHARACTERS
-from iparse_cli.formats.reading import plain_opening
-from iparse_cli.formats.sources import StrPath, format_by_extension, input_files, name_of
+from iparse_cli.formats.recognising import plain_opening
+from iparse_cli.formats.registry import TREEBANK_FORMATS, format_by_extension
+from iparse_cli.formats.sources import StrPath, input_files, name_of
 from iparse_cli.segmenting.english_tokens import split_at_spaces, tokenise
 
 _FORMATS = {"lines": (re.compile(r"(?<=\s)"), tokenise), "tokens": (re.compile(r"(?<=[ \t\n])"), split_at_spaces)}
@@ -34,8 +35,10 @@ def stream_tokens(
     after_whitespace, split = _FORMATS[input_format or "lines"]
     for path in input_files(paths, encoding):
         name = name_of(path)
-        if format_by_extension(path):
+        if (named := format_by_extension(path)) in TREEBANK_FORMATS:
             raise UsageError(f"{name} is a treebank: `iparse convert --to text` gives its words to stream")
+        if named and input_format is None:
+            raise UsageError(f"{name} holds records, and a stream is a sentence on each line")
         if input_format is None and Path(path).is_file():
             list(plain_opening(numbered_lines(read_pieces(path, name, encoding), name), name))
         line, offset, count, is_skipped = 1, 0, 0, False

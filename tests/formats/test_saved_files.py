@@ -6,7 +6,7 @@ from unicodedata import normalize
 import pytest
 
 from iparse_cli.errors import DataError, stop
-from iparse_cli.formats.lines import MAX_LINE_CHARACTERS, numbered_lines
+from iparse_cli.formats.lines import MAX_LINE_CHARACTERS
 from iparse_cli.formats.reading import READERS
 from iparse_cli.formats.sources import Source, open_sources, text_source
 from iparse_cli.formats.tag_files import Header, read_tags
@@ -48,7 +48,7 @@ def test_the_way_of_saving_changes_nothing(kind, saving):
 @pytest.mark.parametrize("kind", ONE_SENTENCE)
 def test_pauses_anywhere_change_nothing(kind):
     text = f"\ufeff{ONE_SENTENCE[kind]}\n".replace("\n", "\r\n") * 3
-    trickle = Source("<string>", numbered_lines((piece for letter in text for piece in (None, letter)), "<string>"))
+    trickle = Source("<string>", (piece for letter in text for piece in (None, letter)))
     assert list(ALL_READERS[kind](trickle, stop)) == list(ALL_READERS[kind](text_source(text), stop))
 
 
