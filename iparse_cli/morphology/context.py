@@ -19,6 +19,10 @@ class Context:
         self._heads, self._relations = [0, *arcs.heads], ["", *arcs.relations]
         self._dependents = dependents_of(arcs.heads)
 
+    def settle(self, word: int, bundle: str) -> None:
+        """Let later words agree with what was chosen for this one, and not with what is usual for it."""
+        self._bundles[word] = bundle
+
     def cues(self, word: int) -> list[str]:
         words, bundles, relations = self._words, self._bundles, self._relations
         relation, head, subject = relations[word], self._heads[word], self._subject(word)

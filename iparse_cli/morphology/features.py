@@ -50,35 +50,30 @@ class FeatureTagger:
         self._choices: Memo[TaggedWord, Choice] = Memo(self._choice)
         self._shared_choices: Memo[tuple[str, tuple[int, ...]], Choice] = Memo(self._choice_among)
 
-    def features(self, words: Sequence[str], tagged: Sequence[TaggedWord], arcs: Arcs | None) -> list[str]:
+    def features(self, words: Sequence[str], tagged: Sequence[TaggedWord], arcs: Arcs) -> list[str]:
         choices = list(map(self._choices.__getitem__, tagged))
         bundles = [choice.bundles[0] for choice in choices]
-        undecided = [at for at, choice in enumerate(choices) if choice.options]
-        context = Context(words, bundles, arcs) if arcs and undecided else None
-        for at in undecided:
-            candidates, options, own_cues = choices[at]
-            cues = [*own_cues, *context.cues(at + 1)] if context else list(own_cues)
-            bundles[at] = candidates[best_option(self._tables.weights, cues, options)]
-        if arcs:
-            expressions.mark_features(bundles, arcs, self._tables.external_tags)
+        if undecided := [at for at, choice in enumerate(choices) if choice.options]:
+            context = Context(words, bundles, arcs)
+            for at in undecided:
+                candidates, options, cues = choices[at]
+                bundles[at] = candidates[best_option(self._tables.weights, [*cues, *context.cues(at + 1)], options)]
+                context.settle(at + 1, bundles[at])
+        expressions.mark_features(bundles, arcs, self._tables.external_tags)
         return bundles
 
-    def examples(self, sentence: Sentence, seen: dict[TaggedWord, Counter[str]]) -> Iterator[Example]:
+    def examples(self, sentence: Sentence, arcs: Arcs, seen: dict[TaggedWord, Counter[str]]) -> Iterator[Example]:
         _, upos, xpos, feats = sentence.columns.filled(len(sentence.words))
-        tagged = list(zip(sentence.words, upos, xpos, strict=True))
-        choices = list(map(self._choices.__getitem__, tagged))
-        if sentence.arcs:
-            context = Context(sentence.words, [choice.bundles[0] for choice in choices], sentence.arcs)
-        for at, (word, (bundles, options, cues)) in enumerate(zip(tagged, choices, strict=True)):
+        choices = list(map(self._choices.__getitem__, zip(sentence.words, upos, xpos, strict=True)))
+        context = Context(sentence.words, [choice.bundles[0] for choice in choices], arcs)
+        for at, (bundles, options, cues) in enumerate(choices):
             if options and feats[at] in bundles:
-                key = _spelling(word[0]), word[1], word[2]
-                if seen[key].total() < _FREQUENT:
+                spelling = _spelling(sentence.words[at])
+                if (counts := seen[spelling, upos[at], xpos[at]]).total() < _FREQUENT:
                     # The lexicon must be trusted only as far as it would be right had it not seen this very word.
-                    others = seen[key] - Counter([feats[at]])
-                    cues = _own_cues(key[0], key[2], list(others))
-                yield Example(
-                    [*cues, *(context.cues(at + 1) if sentence.arcs else ())], options, bundles.index(feats[at])
-                )
+                    cues = _own_cues(spelling, xpos[at], list(counts - Counter([feats[at]])))
+                yield Example([*cues, *context.cues(at + 1)], options, bundles.index(feats[at]))
+                context.settle(at + 1, feats[at])
 
     def _choice(self, word: TaggedWord) -> Choice:
         tables, (form, upos, xpos) = self._tables, word
@@ -126,7 +121,7 @@ def learn_features(sentences: Sequence[Sentence], start: FeatureTables | None) -
     tables = _tables(seen, start)
     tables.external_tags = start.external_tags | external_tags
     tagger = FeatureTagger(tables)
-    examples = [example for sentence in sentences for example in tagger.examples(sentence, seen)]
+    examples = [example for s in sentences if s.arcs for example in tagger.examples(s, s.arcs, seen)]
     tables.weights = learn_weights(examples, start.weights)
     return tables
 

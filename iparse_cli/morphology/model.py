@@ -42,7 +42,7 @@ class Morphology:
         ]
 
     def completed(self, words: list[str], columns: Columns, arcs: Arcs | None) -> Columns:
-        """Any missing lemma is filled in. Features are only where there are none at all, since ``_`` is a value."""
+        """Any missing lemma is filled in. Features need arcs, and a column with none, since ``_`` is a value."""
         _, upos, xpos, _ = columns.filled(len(words))
         tagged = list(zip(words, upos, xpos, strict=True))
         lemmas, feats = columns.lemmas, columns.feats
@@ -51,7 +51,7 @@ class Morphology:
             if arcs:
                 expressions.blank_later_pieces(found, arcs)
             lemmas = Columns(lemmas).over(Columns(found)).lemmas if lemmas else found
-        if self._tagger and not feats:
+        if self._tagger and arcs and not feats:
             feats = self._tagger.features(words, tagged, arcs)
         return Columns(lemmas, columns.upos, columns.xpos, feats)
 

@@ -17,7 +17,7 @@ Option = Sequence[str]
 
 _EPOCHS = 4
 _STEP = 8  # Weights are whole numbers, so their averages need this much room.
-_MARGIN = 6 * _STEP
+_MARGIN = 10 * _STEP
 _SMALLEST_KEPT = _STEP // 2
 _ZEROS = repeat(0)
 

@@ -33,6 +33,7 @@ OF_COURSE = sentence("of of ADP ExtPos=ADV 3 advmod", "course course NOUN Number
 TREEBANK = [
     *(clause(noun, number, verb) for noun in NOUNS for number in ("Sing", "Plur") for verb in VERBS),
     sentence("Mice mouse NOUN Number=Plur 2 nsubj", "went go VERB Number=Plur 0 root"),
+    sentence("Ann Ann PROPN Number=Sing 2 nsubj", "ran run VERB Number=Sing 0 root"),
     OF_COURSE,
 ]
 
@@ -100,5 +101,5 @@ def test_a_treebank_without_features_does_not_unteach_them(learnt):
 
 def test_learning_on_keeps_what_was_known(learnt):
     more = [sentence("Geese goose NOUN Number=Plur 2 nsubj", "went wend VERB Number=Plur 0 root")]
-    gold = [*more, OF_COURSE, clause("badger", "Sing", "howl")]
+    gold = [*more, OF_COURSE, clause("badger", "Plur", "howl")]
     assert learnt(more, start=learnt()).annotate(list(map(bare, gold))) == gold
