@@ -36,10 +36,14 @@ def load(
 
 def load_incremental(model: StrPath | None = None, *, download: bool = True, **options: Any) -> "IncrementalParser":
     """As ``load``, for work that needs tags."""
+    return cast("IncrementalParser", load_folder(open_incremental(model, download=download), **options))
+
+
+def open_incremental(model: StrPath | None = None, *, download: bool = True) -> ModelFolder:
     folder = open_model(str(model or INCREMENTAL_MODEL), download=download)
     if Provides.INCREMENTAL not in folder.provides:
         raise ModelError(f"{folder.name} is not an incremental model: it gives no tags from the words so far")
-    return cast("IncrementalParser", load_folder(folder, **options))
+    return folder
 
 
 def load_folder(

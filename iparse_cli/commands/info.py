@@ -24,6 +24,7 @@ def _describe_installation() -> str:
     from importlib.metadata import version
     from platform import python_version
 
+    from iparse_cli.api.models import DEPENDENCY_MODEL, INCREMENTAL_MODEL, TRANSITION_MODEL
     from iparse_cli.devices import available_devices
     from iparse_cli.storage.model_folder import bundled_names, open_model
     from iparse_cli.storage.recipes import recipe_names
@@ -31,15 +32,27 @@ def _describe_installation() -> str:
 
     facts = {"iparse": VERSION, "Python": python_version()} | {name: version(name) for name in _LIBRARIES}
     facts |= {"devices": ", ".join(available_devices()), "recipes": ", ".join(recipe_names())}
+    facts["default model"] = (
+        f"{INCREMENTAL_MODEL}; {DEPENDENCY_MODEL} for CoNLL-U and spaCy; {TRANSITION_MODEL} with --beam or --trace"
+    )
     models = [f"{name} ({open_model(name).megabytes:.1f} MB)\n  {open_model(name).summary}" for name in bundled_names()]
     return "\n\n".join([format_table(facts.items()), *models, "`iparse info MODEL` shows a model's card."])
 
 
 def _describe_model(name: str) -> str:
+    from iparse_cli.storage.capabilities import Provides
     from iparse_cli.storage.model_folder import open_model
     from iparse_cli.tables import format_table, printable
 
     folder = open_model(name)
-    facts = {"model": name, "folder": str(folder.path), "parser": folder.parser, "size": f"{folder.megabytes:.1f} MB"}
+    facts = {
+        "model": name,
+        "folder": str(folder.path),
+        "parser": folder.parser,
+        "provides": ", ".join(capability for capability in Provides if capability in folder.provides),
+        "language": "English" if folder.language.is_english else "not known to be English",
+        "script": ", ".join(folder.language.scripts) or "not recorded",
+        "size": f"{folder.megabytes:.1f} MB",
+    }
     card = "\n".join(map(printable, folder.card.expandtabs().splitlines()))
     return f"{format_table(facts.items())}\n\n{card}".rstrip()

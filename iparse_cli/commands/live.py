@@ -13,7 +13,7 @@ from rich.text import Text
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import UsageError
 from iparse_cli.render.terminal import terminal_drawing
-from iparse_cli.segmenting.english_tokens import tokenise
+from iparse_cli.segmenting.segmenter import Segmenter
 
 if TYPE_CHECKING:
     from iparse_cli.neural.stream import Step, Stream
@@ -27,9 +27,9 @@ _UNFINISHED_ESCAPE = re.compile(r"\x1b(O|\[[0-9;]*)?")
 class Typing:
     """A line that is being typed, and the parser's view of its finished words."""
 
-    def __init__(self, stream: "Stream") -> None:
+    def __init__(self, stream: "Stream", segmenter: Segmenter) -> None:
         self.line = ""
-        self._stream = stream
+        self._stream, self._segmenter = stream, segmenter
         self._steps: list[Step] = []
 
     def press(self, key: str) -> None:
@@ -49,7 +49,7 @@ class Typing:
         return self._stream.end()
 
     def _catch_up(self, text: str) -> None:
-        words = [text[start:end] for start, end in tokenise(text)]
+        words = self._segmenter.words(text).words
         if words[: len(self._steps)] != [step.word for step in self._steps]:
             self._stream.reset()
             self._steps = []
@@ -61,8 +61,8 @@ def check_terminal() -> None:
         raise UsageError("--live needs a Unix terminal; for pipes, use --stream")
 
 
-def redraw_while_typing(stream: "Stream") -> None:
-    console, typing = Console(highlight=False), Typing(stream)
+def redraw_while_typing(stream: "Stream", segmenter: Segmenter) -> None:
+    console, typing = Console(highlight=False), Typing(stream, segmenter)
     console.print("Type a sentence. Enter finishes it, and Ctrl-D quits.", style="dim")
 
     def view() -> Text:

@@ -4,23 +4,27 @@ from typing import Any
 
 import click
 
-import iparse_cli
 from iparse_cli.commands import options
-from iparse_cli.commands.many_files import parse_to_folder
 from iparse_cli.commands.skipping import error_handler
 from iparse_cli.commands.streaming import run_live, run_stream
+
+function_tags = click.option("--function-tags", is_flag=True, help="Label phrases with their functions, as in NP-SBJ.")
 
 
 @click.command("parse")
 @options.files
 @options.tree_format
 @options.input_format
+@options.document_fields
 @options.output
 @click.option("--out-dir", type=click.Path(file_okay=False), help="Write an output here for each unfinished FILE.")
 @click.option("--ray", metavar="ADDRESS|local", help="Share the files of --out-dir among a Ray cluster's workers.")
 @options.stream
 @click.option("--live", is_flag=True, help="On a terminal, redraw the tree as you type.")
 @options.keep_tags
+@function_tags
+@click.option("--k-best", type=click.IntRange(1), metavar="N", help="Write JSON with the N most probable bracketings.")
+@click.option("--ranges", is_flag=True, help="Write CoNLL-U with each token's offsets, as TokenRange.")
 @click.option("--beam", type=click.IntRange(1), metavar="N", help="The beam of a neural transition parser.")
 @click.option("--trace", is_flag=True, help="Write a transition parser's steps in the place of its trees.")
 @options.loading
@@ -29,48 +33,42 @@ from iparse_cli.commands.streaming import run_live, run_stream
 def command(
     files: tuple[str, ...],
     output_format: str | None,
-    input_format: str | None,
     output: str | None,
     out_dir: str | None,
     ray: str | None,
     stream: bool,
     live: bool,
-    keep_tags: bool | None,
-    beam: int | None,
     trace: bool,
-    model: str | None,
-    encoding: str,
-    skip_errors: bool,
-    **loading: Any,
+    **choices: Any,
 ) -> None:
     """Parse sentences into trees.
 
-    With no --model, en-transition writes CoNLL-U and en-incremental writes the rest.
+    With no --model, a bundled English model is chosen to suit the format: see `iparse info`.
 
     \b
     Examples:
       echo "The otter cracked a shell." | iparse parse
-      iparse parse --input text --format conllu story.txt
+      iparse parse --input text story.txt -o story.conllu
       iparse parse --live
     """
-    from iparse_cli.api.files import read_for_parser
-    from iparse_cli.api.models import TRANSITION_MODEL
-    from iparse_cli.api.parsing import parse_for
-    from iparse_cli.formats.reading import is_conllu
+    from iparse_cli.api.job import plan_job
+    from iparse_cli.api.pipeline import Pipeline
 
     if live:
-        return run_live(model=model, **loading)
+        return run_live(choices)
     if stream:
-        return run_stream(files, input_format, output, encoding, skip_errors, trees=True, model=model, **loading)
+        return run_stream(files, output, output_format, choices, trees=True)
     if trace and output_format:
         raise click.UsageError("--trace writes steps, not trees, so it takes no --format")
-    output_format = "trace" if trace else output_format or options.picture_named_by(output)
-    output_format = output_format or ("conllu" if is_conllu(files, input_format) else "ptb")
-    model = model or (TRANSITION_MODEL if output_format in ("conllu", "trace") or beam else None)
-    if out_dir or ray:
-        chosen: dict[str, Any] = {"model": model, "output_format": output_format}
-        return parse_to_folder(**click.get_current_context().params | chosen)
-    with error_handler(skip_errors) as on_error:
-        sentences = read_for_parser(files, input_format, encoding, on_error)
-        parsed = parse_for(output_format, iparse_cli.load(model, **loading), sentences, on_error, keep_tags, beam)
-        iparse_cli.write(parsed, output, output_format, on_error=on_error)
+    if ray and not out_dir:
+        raise click.UsageError("--ray writes one output for each input, so it needs --out-dir")
+    if out_dir and output:
+        raise click.UsageError("--out-dir takes the place of -o")
+    pipeline = Pipeline(*plan_job(files, output, output_format="trace" if trace else output_format, **choices))
+    with error_handler(pipeline.job.skip_errors) as on_error:
+        if out_dir:
+            from iparse_cli.corpus.run import parse_files
+
+            parse_files(files, out_dir, pipeline, on_error, ray)
+        else:
+            pipeline.parse(pipeline.read(files, on_error), output, on_error)

@@ -7,13 +7,16 @@ import click
 
 import iparse_cli
 from iparse_cli.commands import options
+from iparse_cli.commands.parse import function_tags
 from iparse_cli.commands.skipping import error_handler
+from iparse_cli.formats.registry import format_named_by
 
 
 @click.command("readout")
 @options.files
 @options.tree_format
 @options.output
+@function_tags
 @options.loading
 @options.encoding
 @options.skip_errors
@@ -21,6 +24,7 @@ def command(
     files: tuple[str, ...],
     output_format: str | None,
     output: str | None,
+    function_tags: bool,
     model: str | None,
     encoding: str,
     skip_errors: bool,
@@ -34,10 +38,14 @@ def command(
     Example:
       echo "The otter cracked a shell." | iparse tag | iparse readout
     """
+    from iparse_cli.api.job import TREE_FORMATS
     from iparse_cli.api.models import load_incremental
-    from iparse_cli.api.tags import read_out_files
+    from iparse_cli.api.tags import default_format, open_tag_files, read_out
 
-    output_format = output_format or options.picture_named_by(output) or "ptb"
+    output_format = output_format or format_named_by(output, TREE_FORMATS)
+    tag_files = open_tag_files(files, model, partial(load_incremental, **loading), encoding)
+    if not output_format:
+        output_format, tag_files = default_format(tag_files)
     with error_handler(skip_errors) as on_error:
-        trees = read_out_files(files, model, partial(load_incremental, **loading), encoding, on_error, output_format)
+        trees = read_out(tag_files, output_format, function_tags, on_error)
         iparse_cli.write(trees, output, output_format, on_error=on_error)

@@ -5,18 +5,50 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from iparse_cli.commands.skipping import error_handler
+from iparse_cli.formats.registry import format_named_by
 
 if TYPE_CHECKING:
     from iparse_cli.neural.incremental import IncrementalParser
 
 _FOR_WHOLE_SENTENCES = {
     "output_format": "--format",
+    "text_field": "--text-field",
+    "id_field": "--id-field",
     "out_dir": "--out-dir",
     "ray": "--ray",
     "keep_tags": "--keep-tags",
+    "function_tags": "--function-tags",
+    "k_best": "--k-best",
+    "ranges": "--ranges",
     "beam": "--beam",
     "trace": "--trace",
 }
+
+
+def run_stream(
+    files: tuple[str, ...], output: str | None, output_format: str | None, choices: dict[str, Any], *, trees: bool
+) -> None:
+    """``choices`` holds the command's other options."""
+    from iparse_cli.api.streaming import read_tokens, stream_records, write_records
+
+    _refuse_with("--stream")
+    if not output_format:
+        format_named_by(output, ["json"])  # It refuses a name that promises another format.
+    parser = _load(choices)
+    stream = parser.stream(trees=trees)
+    with error_handler(choices["skip_errors"]) as on_error:
+        reading = files, choices["input_format"], choices["encoding"], on_error
+        tokens = read_tokens(*reading, stream.most_words, parser.segmenter)
+        write_records(stream_records(stream, tokens, trees=trees), output)
+
+
+def run_live(choices: dict[str, Any]) -> None:
+    from iparse_cli.commands.live import check_terminal, redraw_while_typing
+
+    _refuse_with("--live", files="FILE", output="-o", input_format="--input", stream="--stream")
+    check_terminal()
+    parser = _load(choices)
+    redraw_while_typing(parser.stream(), parser.segmenter)
 
 
 def _refuse_with(mode: str, **unfit: str) -> None:
@@ -24,42 +56,15 @@ def _refuse_with(mode: str, **unfit: str) -> None:
     context = click.get_current_context()
     for name, flag in (_FOR_WHOLE_SENTENCES | unfit).items():
         is_given = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
-        if is_given and (mode, context.params[name]) != ("--stream", "json"):
+        if is_given and (mode, name, context.params[name]) != ("--stream", "output_format", "json"):
             raise click.UsageError(f"{mode} does not go with {flag}")
 
 
-def run_stream(
-    files: tuple[str, ...],
-    input_format: str | None,
-    output: str | None,
-    encoding: str,
-    skip_errors: bool,
-    *,
-    trees: bool,
-    **loading: Any,
-) -> None:
-    from iparse_cli.api.streaming import stream_records, write_records
-    from iparse_cli.formats.token_stream import stream_tokens
-
-    _refuse_with("--stream")
-    stream = _load(loading).stream(trees=trees)
-    with error_handler(skip_errors) as on_error:
-        tokens = stream_tokens(files, input_format, encoding, on_error, stream.most_words)
-        write_records(stream_records(stream, tokens, trees=trees), output)
-
-
-def run_live(**loading: Any) -> None:
-    from iparse_cli.commands.live import check_terminal, redraw_while_typing
-
-    _refuse_with("--live", files="FILE", output="-o", input_format="--input", stream="--stream")
-    check_terminal()
-    redraw_while_typing(_load(loading).stream())
-
-
-def _load(loading: dict[str, Any]) -> "IncrementalParser":
+def _load(choices: dict[str, Any]) -> "IncrementalParser":
     from iparse_cli.api.models import load_incremental
 
     # One word is too little work to share: waking other threads, or a GPU, would only delay it.
-    loading["threads"] = loading["threads"] or 1
-    loading["device"] = "cpu" if loading["device"] == "auto" else loading["device"]
-    return load_incremental(**loading)
+    device = "cpu" if choices["device"] == "auto" else choices["device"]
+    return load_incremental(
+        choices["model"], device=device, threads=choices["threads"] or 1, float32=choices["float32"]
+    )

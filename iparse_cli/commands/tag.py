@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-import iparse_cli
 from iparse_cli.commands import options
 from iparse_cli.commands.skipping import error_handler
 from iparse_cli.commands.streaming import run_stream
+from iparse_cli.formats.registry import format_named_by
 
 
 @click.command("tag")
@@ -16,25 +16,17 @@ from iparse_cli.commands.streaming import run_stream
     "--format",
     "output_format",
     type=click.Choice(["tagged", "ids", "json"]),
-    default="tagged",
-    show_default=True,
-    help="WORD/TAG pairs, bare tags, or JSON Lines.",
+    help="WORD/TAG pairs, bare tags, or JSON Lines.  [default: as -o ends, or tagged]",
 )
 @options.input_format
+@options.document_fields
 @options.output
 @options.stream
 @options.loading
 @options.encoding
 @options.skip_errors
 def command(
-    files: tuple[str, ...],
-    output_format: str,
-    input_format: str | None,
-    output: str | None,
-    stream: bool,
-    encoding: str,
-    skip_errors: bool,
-    **loading: Any,
+    files: tuple[str, ...], output_format: str | None, output: str | None, stream: bool, **choices: Any
 ) -> None:
     """Give each word a tag, from the words so far.
 
@@ -42,19 +34,14 @@ def command(
     Example:
       echo "The otter cracked a shell." | iparse tag
     """
-    from iparse_cli.api.files import read_for_parser
-    from iparse_cli.api.models import load_incremental
-    from iparse_cli.formats.tag_files import write_tags
-    from iparse_cli.storage.output import open_output
+    from iparse_cli.api.job import Job
+    from iparse_cli.api.models import open_incremental
+    from iparse_cli.api.pipeline import Pipeline
 
     if stream:
-        return run_stream(files, input_format, output, encoding, skip_errors, trees=False, **loading)
-    with error_handler(skip_errors) as on_error:
-        sentences = read_for_parser(files, input_format, encoding, on_error)
-        parser = load_incremental(**loading)
-        tagged = parser.tag(sentences, on_error)
-        if output_format == "json":
-            iparse_cli.write(tagged, output, "json")
-        else:
-            with open_output(output) as written:
-                write_tags(tagged, written, parser.header, with_words=output_format == "tagged")
+        return run_stream(files, output, output_format, choices, trees=False)
+    output_format = output_format or format_named_by(output, ["text", "json"]) or "tagged"
+    folder = open_incremental(choices.pop("model"))
+    pipeline = Pipeline(Job(folder.name, output_format, **choices), folder)
+    with error_handler(pipeline.job.skip_errors) as on_error:
+        pipeline.tag(pipeline.read(files, on_error), output, on_error)

@@ -1,15 +1,18 @@
 """Sharing files among Ray actors, and replacing those that die."""
 
 import logging
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from logging.handlers import BufferingHandler
 from typing import Any, NamedTuple
 
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from iparse_cli.corpus.settings import Settings
+from iparse_cli.api.job import Job
+from iparse_cli.corpus.receipts import Signature
 from iparse_cli.corpus.tasks import Task
 from iparse_cli.corpus.worker import Outcome, Worker
 from iparse_cli.errors import DataError, UsageError
@@ -28,6 +31,17 @@ class Staffing(NamedTuple):
     device: str
 
 
+class _RemoteWorker(Worker):
+    def finish_with_warnings(self, task: Task) -> tuple[Outcome, list[str]]:
+        """Nobody reads a worker's own standard error."""
+        held = BufferingHandler(capacity=sys.maxsize)
+        _log.addHandler(held)
+        try:
+            return self.finish(task), [record.getMessage() for record in held.buffer]
+        finally:
+            _log.removeHandler(held)
+
+
 def plan_staffing(nodes: Sequence[dict[str, float]], device: str, threads: int | None) -> Staffing:
     """A worker for each GPU if there are any to use, or else for each ``threads`` CPUs, given each node's resources."""
     with_gpus = [node for node in nodes if node.get("GPU", 0) >= 1] if device in ("auto", "cuda") else []
@@ -41,12 +55,12 @@ def plan_staffing(nodes: Sequence[dict[str, float]], device: str, threads: int |
     return Staffing(sum(count // cpus for count in cores) or 1, cpus, 0, "cpu" if device == "auto" else device)
 
 
-def run_on_cluster(tasks: Sequence[Task], settings: Settings, signature: dict[str, Any]) -> Iterator[Outcome]:
+def run_on_cluster(tasks: Sequence[Task], job: Job, signature: Signature) -> Iterator[Outcome]:
     """One outcome for each task, as it ends."""
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-    staffing = plan_staffing(nodes, settings.device, settings.threads)
-    settings = replace(settings, device=staffing.device, threads=staffing.cpus)
-    actors = ray.remote(Worker).options(num_cpus=staffing.cpus, num_gpus=staffing.gpus)
+    staffing = plan_staffing(nodes, job.device, job.threads)
+    job = replace(job, device=staffing.device, threads=staffing.cpus)
+    actors = ray.remote(_RemoteWorker).options(num_cpus=staffing.cpus, num_gpus=staffing.gpus)
     # Taken from the end: large files go first, so that none is left to run alone.
     waiting = sorted(tasks, key=lambda task: task.source.stat().st_size)
     running: dict[Any, tuple[Any, Task]] = {}
@@ -54,15 +68,15 @@ def run_on_cluster(tasks: Sequence[Task], settings: Settings, signature: dict[st
 
     def employ(actor: Any) -> None:
         task = waiting.pop()
-        running[actor.finish.remote(task)] = actor, task
+        running[actor.finish_with_warnings.remote(task)] = actor, task
 
     while waiting or running:
         while waiting and len(running) < staffing.workers:
-            employ(actors.remote(settings, signature))
+            employ(actors.remote(job, signature))
         (answer,), _ = ray.wait(list(running))
         actor, task = running.pop(answer)
         try:
-            outcome = ray.get(answer)
+            outcome, warnings = ray.get(answer)
         except RayTaskError as error:
             raise error.cause from error
         except RayError as error:
@@ -74,6 +88,8 @@ def run_on_cluster(tasks: Sequence[Task], settings: Settings, signature: dict[st
             else:
                 yield Outcome(task, failure=DataError(f"{TRIES} workers died on this file: {error}", task.name))
             continue
+        for warning in warnings:
+            _log.warning(warning)
         if waiting:
             employ(actor)
         else:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from iparse_cli.errors import UsageError
 from iparse_cli.formats.lines import DECOMPRESSORS, STDIN
+from iparse_cli.formats.registry import FORMATS
 from iparse_cli.formats.sources import StrPath, files_in
 from iparse_cli.storage.atomic import remove_scratch_of, write_atomically
 
 RECEIPTS_FOLDER = ".iparse"
 
-_EXTENSIONS = {"ptb": "mrg", "json": "jsonl", "latex": "tex", "tree": "txt"}
 _ROOT_FILE = ".root"
 
 
@@ -27,11 +27,15 @@ class Task:
     receipt: Path
 
 
-def plan_tasks(paths: Iterable[StrPath], out_dir: StrPath, output_format: str) -> tuple[Path, list[Task]]:
-    """The folder that holds the inputs, and their outputs, which lie under ``out_dir`` as they lie under it."""
+def input_names(paths: Iterable[StrPath]) -> list[str]:
     names = [file for path in paths for file in files_in(os.fspath(path))]
     if not names or any(name == STDIN or not Path(name).is_file() for name in names):
         raise UsageError("--out-dir needs files to read, not standard input or a pipe")
+    return names
+
+
+def plan_tasks(names: Iterable[str], out_dir: StrPath, output_format: str) -> tuple[Path, list[Task]]:
+    """The folder that holds the inputs, and their outputs, which lie under ``out_dir`` as they lie under it."""
     # Not resolve(): a link to a file should be known by its own name.
     sources = {Path(os.path.abspath(name)): name for name in names}  # noqa: PTH100
     folder = Path(out_dir).resolve()
@@ -40,11 +44,17 @@ def plan_tasks(paths: Iterable[StrPath], out_dir: StrPath, output_format: str) -
     for source, name in sources.items():
         place = source.relative_to(root).with_name(_output_name(source, output_format))
         tasks.append(Task(name, source, folder / place, folder / RECEIPTS_FOLDER / f"{place}.json"))
-    inputs = set(map(_identity, sources))
+    return root, tasks
+
+
+def check_outputs(tasks: Sequence[Task]) -> None:
+    """Refuse to replace an input, or any file that no earlier run wrote."""
+    inputs = {_identity(task.source) for task in tasks}
     for task in tasks:
         if task.output.exists() and _identity(task.output) in inputs:
             raise UsageError(f"{task.output} is also an input; write to another folder")
-    return root, tasks
+        if os.path.lexists(task.output) and not task.receipt.exists():
+            raise UsageError(f"{task.output} was not written by --out-dir; move it, or write to another folder")
 
 
 def keep_root(root: Path, out_dir: StrPath) -> None:
@@ -71,7 +81,7 @@ def _root(common: Path, out_dir: Path) -> Path:
 def _output_name(source: Path, output_format: str) -> str:
     """The extension is added, not swapped, so that a.txt and a.md stay apart. Compression is kept."""
     compression = source.suffix if source.suffix.lower() in DECOMPRESSORS else ""
-    return f"{source.name.removesuffix(compression)}.{_EXTENSIONS.get(output_format, output_format)}{compression}"
+    return f"{source.name.removesuffix(compression)}{FORMATS[output_format].output_extension}{compression}"
 
 
 def _identity(path: Path) -> tuple[int, int]:

@@ -13,9 +13,7 @@ from iparse_cli.data.words import UNSET, Arcs, Columns
 from iparse_cli.morphology import expressions
 from iparse_cli.morphology.features import FeatureTables, FeatureTagger, learn_features
 from iparse_cli.morphology.lemmas import LemmaTables, Lemmatiser, TaggedWord, learn_lemmas
-
-LEMMAS_FILE = "morphology.lemmas.json"
-FEATURES_FILE = "morphology.features.json"
+from iparse_cli.storage.capabilities import FEATURES_FILE, LEMMAS_FILE
 
 
 class Morphology:

@@ -2,7 +2,11 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
+
+LEMMAS_FILE = "morphology.lemmas.json"
+FEATURES_FILE = "morphology.features.json"
 
 
 class Provides(StrEnum):
@@ -20,7 +24,7 @@ class Provides(StrEnum):
     TRANSITIONS = "transitions"
 
 
-def capabilities(parser: str, config: Mapping[str, Any]) -> frozenset[Provides]:
+def capabilities(parser: str, config: Mapping[str, Any], folder: Path) -> frozenset[Provides]:
     if parser == "transition":
         has = {Provides.DEPENDENCIES: True, Provides.TRANSITIONS: True}
     else:
@@ -35,4 +39,6 @@ def capabilities(parser: str, config: Mapping[str, Any]) -> frozenset[Provides]:
             Provides.PREFIXES: architecture.get("prefix_labels"),
             Provides.SURPRISAL: architecture.get("predicts_next_tag"),
         }
+    has[Provides.LEMMAS] = (folder / LEMMAS_FILE).is_file()
+    has[Provides.FEATURES] = has.get(Provides.FEATURES) or (folder / FEATURES_FILE).is_file()
     return frozenset(capability for capability, is_there in has.items() if is_there)

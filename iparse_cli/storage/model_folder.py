@@ -5,12 +5,14 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from iparse_cli.errors import IparseError, ModelError
-from iparse_cli.segmenting.segmenter import EnglishRules, Segmenter
+from iparse_cli.segmenting.files import load_segmenter
+from iparse_cli.segmenting.segmenter import Segmenter
 from iparse_cli.storage import hub
 from iparse_cli.storage.atomic import replacing, write_atomically
 from iparse_cli.storage.capabilities import Provides, capabilities
@@ -48,7 +50,7 @@ class ModelFolder:
         if self.parser not in PARSER_PACKAGES:
             raise ModelError(f"{self.name}: its parser, {self.parser!r}, needs a newer iparse")
         with self.loading():
-            return capabilities(self.parser, self.config)
+            return capabilities(self.parser, self.config, self.path)
 
     @property
     def language(self) -> Language:
@@ -56,7 +58,12 @@ class ModelFolder:
             return Language.of_model(self.config)
 
     def segmenter(self) -> Segmenter:
-        return EnglishRules()
+        return self._segmenter
+
+    @cached_property
+    def _segmenter(self) -> Segmenter:
+        with self.loading():
+            return load_segmenter(self.path)
 
     @property
     def data_files(self) -> list[Path]:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from iparse_cli.corpus import worker
+from iparse_cli.api import pipeline
+from iparse_cli.storage.locking import locked
 from iparse_cli.storage.model_folder import BUNDLED_MODELS
 
 BAD = b"Rain fell.\nA bad \xff byte.\n"
@@ -32,8 +33,8 @@ def parse(iparse):
 
 
 def test_each_input_gets_its_own_output_from_one_loaded_model(iparse, parse, monkeypatch):
-    loads, load = [], worker.load
-    monkeypatch.setattr(worker, "load", lambda name, **options: loads.append(name) or load(name, **options))
+    loads, load = [], pipeline.load_folder
+    monkeypatch.setattr(pipeline, "load_folder", lambda folder, *rest: loads.append(folder.name) or load(folder, *rest))
     Path("a/x.txt.gz").write_bytes(gzip.compress(b"Rain fell.\n"))
     assert "3 parsed" in parse("a/x.txt", "b/x.txt", "a/x.txt.gz", "b/../a/x.txt")
     assert loads == ["en-transition"]
@@ -44,7 +45,7 @@ def test_each_input_gets_its_own_output_from_one_loaded_model(iparse, parse, mon
 
 def test_a_rerun_leaves_finished_outputs_alone_and_loads_no_model(parse, monkeypatch):
     parse("a/x.txt", "b/x.txt")
-    monkeypatch.setattr(worker, "load", lambda *_, **__: pytest.fail("loaded a model"))
+    monkeypatch.setattr(pipeline, "load_folder", lambda *_, **__: pytest.fail("loaded a model"))
     assert "0 parsed, 2 already finished" in parse("a/x.txt", "b/x.txt", "--threads", 1, "--skip-errors")
 
 
@@ -55,6 +56,41 @@ def test_a_changed_input_output_or_receipt_is_not_finished(iparse, parse, change
     messages = parse("a/x.txt", "b/x.txt")
     assert "1 parsed, 1 already finished" in messages and "will be replaced" in messages
     assert Path("out/a/x.txt.mrg").read_text() == iparse("parse", "--model", "en-transition", "a/x.txt").stdout
+
+
+def test_a_file_that_no_run_wrote_is_never_replaced(parse):
+    Path("out/b").mkdir(parents=True)
+    Path("out/b/x.txt.mrg").write_text("precious")
+    assert "was not written by --out-dir" in parse("a/x.txt", "b/x.txt", status=2)
+    assert [file.read_text() for file in Path("out").rglob("*") if file.is_file()] == ["precious"]
+
+
+def test_corrections_to_an_output_are_kept(parse):
+    parse("a/x.txt")
+    Path("out/x.txt.mrg").write_text("corrected")
+    copy = parse("a/x.txt").partition("a copy is kept as ")[2].splitlines()[0]
+    assert Path(copy).read_text() == "corrected"
+
+
+def test_an_output_is_ours_before_its_receipt_is_written(parse, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr("iparse_cli.corpus.receipts.Receipt.write", lambda *_: sys.exit(9))
+        parse("a/x.txt", status=9)
+    assert "1 parsed" in parse("a/x.txt")
+
+
+def test_a_second_run_is_kept_out_of_the_folder(parse):
+    with locked(Path("out")):
+        assert "another iparse" in parse("a/x.txt", status=2)
+
+
+def test_documents_come_out_as_they_do_alone_and_each_option_counts(iparse, parse):
+    Path("a/x.csv").write_text("key,body,title\nk1,Rain fell. It stopped.,Snow fell.\n")
+    options = ["a/x.csv", "--format", "conllu"]
+    for more in (["--text-field", "body"], ["--id-field", "key"], ["--ranges"], ["--text-field", "title"]):
+        options += more
+        assert "1 parsed" in parse(*options)
+        assert Path("out/x.csv.conllu").read_text() == iparse("parse", "--model", "en-transition", *options).stdout
 
 
 def test_other_options_are_not_finished(parse):
@@ -69,6 +105,8 @@ def test_a_model_counts_by_its_content(parse):
     assert "1 already finished" in parse("a/x.txt", "--model", "copy")
     with Path("copy/config.json").open("a") as config:
         config.write("\n")
+    assert "1 parsed" in parse("a/x.txt", "--model", "copy")
+    Path("copy/any.name").touch()
     assert "1 parsed" in parse("a/x.txt", "--model", "copy")
 
 

@@ -1,0 +1,108 @@
+"""Carrying a job out: reading with the model's segmenter, parsing or tagging, and writing."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from iparse_cli.api.files import read_for_parser, write
+from iparse_cli.api.job import Job
+from iparse_cli.api.models import load_folder
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.errors import ErrorHandler
+from iparse_cli.formats.lines import read_pieces
+from iparse_cli.formats.reading import read_source
+from iparse_cli.formats.registry import FORMATS
+from iparse_cli.formats.settings import ReadSettings
+from iparse_cli.formats.sources import Source, StrPath, name_of
+from iparse_cli.formats.tag_files import write_tags
+from iparse_cli.parser import Parser, check_request
+from iparse_cli.storage.capabilities import Provides
+from iparse_cli.storage.model_folder import ModelFolder
+from iparse_cli.storage.output import open_output
+
+if TYPE_CHECKING:
+    from iparse_cli.neural.incremental import IncrementalParser
+
+# A page holds a drawing for each prefix, so its size grows with the square of this.
+_MOST_WORDS_WITH_SLIDER = 80
+_TREES: dict[str | None, list[Provides]] = {"ptb": [Provides.BRACKETS], "conllu": [Provides.DEPENDENCIES]}
+
+log = logging.getLogger("iparse")
+
+
+class Pipeline:
+    """A job with its model, which is loaded only when there is something to parse."""
+
+    def __init__(self, job: Job, folder: ModelFolder) -> None:
+        self.job, self.folder = job, folder
+        self._request: dict[str, Any] = {
+            "function_tags": job.function_tags,
+            "beam": job.beam,
+            "trace": job.output_format == "trace",
+        }
+        if job.k_best:
+            self._request["k_best"] = job.k_best
+        check_request(folder.name, folder.provides, **self._request)
+        self._has_warned_of_script = False
+
+    def read(self, files: Sequence[str], on_error: ErrorHandler) -> Iterator[Sentence]:
+        job = self.job
+        fields = {"text_field": job.text_field, "id_field": job.id_field}
+        return read_for_parser(
+            files, job.input_format, job.encoding, on_error, segmenter=self.folder.segmenter(), **fields
+        )
+
+    def read_as(self, name: str, path: Path, on_error: ErrorHandler) -> Iterator[Sentence]:
+        """The file at ``path``, whose documents and errors carry the name that the user gave for it."""
+        job, name = self.job, name_of(name)
+        settings = ReadSettings(self.folder.segmenter(), job.text_field, job.id_field)
+        return read_source(
+            Source(name, read_pieces(str(path), name, job.encoding)), job.input_format, on_error, settings
+        )
+
+    def parse(self, sentences: Iterable[Sentence], output: StrPath | None, on_error: ErrorHandler) -> None:
+        job, only = self.job, trees_needed_by(self.job.output_format)
+        sentences = self._watching_script(sentences)
+        parsed = self._parser.parse(sentences, on_error, keep_tags=job.keep_tags, only=only, **self._request)
+        parsed = with_slider(job.output_format, self._parser, parsed)
+        write(parsed, output, job.output_format, on_error=on_error, ranges=job.ranges)
+
+    def tag(self, sentences: Iterable[Sentence], output: StrPath | None, on_error: ErrorHandler) -> None:
+        """The model must be incremental."""
+        parser = cast("IncrementalParser", self._parser)
+        tagged = parser.tag(self._watching_script(sentences), on_error)
+        if self.job.output_format == "json":
+            write(tagged, output, "json")
+        else:
+            with open_output(output) as written:
+                write_tags(tagged, written, parser.header, with_words=self.job.output_format == "tagged")
+
+    @cached_property
+    def _parser(self) -> Parser:
+        job = self.job
+        return load_folder(self.folder, job.device, job.threads, job.batch_size, job.float32)
+
+    def _watching_script(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        language = self.folder.language
+        for sentence in sentences:
+            if not self._has_warned_of_script and language.is_foreign("".join(sentence.words)):
+                self._has_warned_of_script = True
+                trained = f"{self.folder.name} was trained on {' and '.join(language.scripts)} script"
+                log.warning(
+                    f"{sentence.place}: {trained}, and this text is in another; choose a --model for its language"
+                )
+            yield sentence
+
+
+def trees_needed_by(output_format: str) -> list[Provides] | None:
+    """The kinds of tree to ask a model for, or None for all that it has."""
+    return _TREES.get(FORMATS[output_format].tree)
+
+
+def with_slider(output_format: str, parser: Parser, parsed: Iterator[Sentence]) -> Iterator[Sentence]:
+    """For an HTML page, the trees of the prefixes too, if the model can give them."""
+    if output_format == "html" and Provides.PREFIXES in parser.provides:
+        return cast("IncrementalParser", parser).with_prefixes(parsed, most_words=_MOST_WORDS_WITH_SLIDER)
+    return parsed
