@@ -1,17 +1,32 @@
-"""Print the sentences of prose with a paragraph on each line as tokens, for a teacher to parse.
+"""Deal the sentences of prose, a paragraph on each line, into shuffled files of tokens for a teacher to parse.
 
-Treebanks differ on hyphens, so every third sentence keeps `well-known` whole, and the rest have `well - known`.
+Informal text, of which the treebanks have least, tends to come in the first files, so that a student which gets only
+those still meets every genre. Treebanks differ on hyphens, so every third sentence keeps `well-known` whole, and the
+rest have `well - known`.
 
-Usage: python scripts/split_text.py TEXT...
+Usage: python scripts/split_text.py OUT_FOLDER FILE_COUNT TEXT...
 """
 
+import random
 import sys
+from collections.abc import Iterator
+from pathlib import Path
 
+import iparse_cli
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.formats.prose import read_paragraphs
-from iparse_cli.formats.sources import open_sources
 
 MOST_WORDS = 80
+# How much sooner than others a file's sentences come.
+URGENCY = {
+    "forums": 3,
+    "instructions": 4,
+    "news": 5,
+    "conversation": 2,
+    "questions": 1.5,
+    "fiction": 2,
+    "speeches": 1.5,
+}
+URGENCY |= {"oanc-government": 1.3, "oanc-travel": 0.7, "wikipedia": 0.35}
 
 
 def with_whole_hyphens(sentence: Sentence) -> list[str]:
@@ -32,12 +47,24 @@ def with_whole_hyphens(sentence: Sentence) -> list[str]:
     return joined
 
 
-def main(paths: list[str]) -> None:
-    for source in open_sources(paths):
-        for number, sentence in enumerate(read_paragraphs(source)):
-            if 0 < len(sentence.words) <= MOST_WORDS:
-                print(*sentence.words if number % 3 else with_whole_hyphens(sentence))
+def token_lines(path: Path) -> Iterator[str]:
+    for number, sentence in enumerate(iparse_cli.read(path, format="paragraphs")):
+        if 0 < len(sentence.words) <= MOST_WORDS:
+            yield " ".join(sentence.words if number % 3 else with_whole_hyphens(sentence)) + "\n"
+
+
+def main(folder: Path, file_count: int, paths: list[Path]) -> None:
+    chance = random.Random(0)
+    turns: dict[str, float] = {}
+    for path in paths:
+        urgency = URGENCY.get(path.name.partition(".")[0], 1)
+        turns |= {line: chance.expovariate(urgency) for line in token_lines(path)}
+    lines = sorted(turns, key=turns.__getitem__)
+    size = -(-len(lines) // file_count)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(file_count):
+        (folder / f"{number + 1:02}.tokens").write_text("".join(lines[number * size : (number + 1) * size]), "utf-8")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(Path(sys.argv[1]), int(sys.argv[2]), list(map(Path, sys.argv[3:])))

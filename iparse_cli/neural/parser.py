@@ -13,6 +13,7 @@ from iparse_cli.data.windows import windows, within_limit
 from iparse_cli.devices import parsing_precision, select_device
 from iparse_cli.errors import ErrorHandler, stop
 from iparse_cli.formats.plain_text import Inputs, as_sentences
+from iparse_cli.morphology.model import load_morphology
 from iparse_cli.neural import int8
 from iparse_cli.neural.batch_runner import BatchRunner
 from iparse_cli.neural.files import load_encoder, load_readout, read_architecture
@@ -41,6 +42,8 @@ class NeuralParser(Parser):
         self._in_int8 = architecture.int8 and not float32 and int8.is_available(chosen)
         self.network = self._runner.call(self._load_readout)
         """The read-out: everything above the word vectors."""
+        with folder.loading():
+            self._morphology = load_morphology(folder.path)
         self._loaded_encoding: Encoding | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -73,10 +76,14 @@ class NeuralParser(Parser):
     def _parsed(
         self, stage: Stage, sentences: Iterable[Sentence], on_error: ErrorHandler, request: Request
     ) -> Iterator[Sentence]:
-        parsed = self._by_window(lambda window: list(map(_finished, stage(window))), sentences, on_error)
-        return (
-            with_frames(parsed) if Provides.DEPENDENCIES in self.provides and "arcs" not in request.without else parsed
-        )
+        has_arcs = Provides.DEPENDENCIES in self.provides and "arcs" not in request.without
+
+        def compute(window: Window) -> Window:
+            parsed = list(map(_finished, stage(window)))
+            return self._morphology.annotate(parsed) if has_arcs and self._morphology else parsed
+
+        parsed = self._by_window(compute, sentences, on_error)
+        return with_frames(parsed) if has_arcs else parsed
 
     def _load_readout(self) -> ReadOut:
         readout = load_readout(self._folder, self._runner.device)

@@ -1,0 +1,19 @@
+"""The parts of a model's folder that are no network: its segmenter, and its lemmas and features."""
+
+from collections.abc import Sequence
+
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.morphology.model import learn_morphology, load_morphology
+from iparse_cli.segmenting.files import LANGUAGE_FILE, WEIGHTS_FILE
+from iparse_cli.segmenting.training import learn_segmenter
+from iparse_cli.storage.model_folder import open_model
+from iparse_cli.storage.training_run import log
+
+
+def companion_files(conllu: Sequence[Sentence], init: str | None, *, features: bool) -> dict[str, bytes]:
+    """Learnt from CoNLL-U. A model that is fine-tuned keeps its segmenter, and adds to its lemmas and features."""
+    start = open_model(init).path if init else None
+    files = learn_morphology(conllu, features, start and load_morphology(start))
+    if start and (start / LANGUAGE_FILE).exists():
+        return files | {name: (start / name).read_bytes() for name in (LANGUAGE_FILE, WEIGHTS_FILE)}
+    return files | (learn_segmenter(conllu, log) if conllu else {})
