@@ -69,7 +69,8 @@ def continued_networks(recipe: ChartRecipe, sentences: Sequence[Sentence], start
         _start_widened(networks, old.tag_width)
     if same_tags and old.tags:
         networks.readout.codebook.load_state_dict(start.readout.codebook.state_dict())
-    return networks._replace(has_codebook=same_tags)
+    added_heads = [name for name in networks.readout.heads if name not in start.readout.heads]
+    return networks._replace(has_codebook=same_tags, added_heads=added_heads)
 
 
 @torch.no_grad()

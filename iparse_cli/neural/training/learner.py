@@ -19,14 +19,14 @@ from iparse_cli.neural.training.starting_point import Networks
 _PREFIX_WEIGHT = 0.2
 # At weight 0 a head is still learnt, at this weight, but shapes nothing below itself.
 _DETACHED_WEIGHT = 0.2
-# Output layers learn fastest in fine-tuning, which matters when a few trees bring new labels.
+# In fine-tuning, output layers and new heads learn fastest, which matters when a few trees bring new labels.
 _OUTPUT_RATE = 2e-3
 
 
 class Learner(nn.Module):
     def __init__(self, recipe: ChartRecipe, networks: Networks, treebank_count: int) -> None:
         super().__init__()
-        self._recipe = recipe
+        self._recipe, self._added_heads = recipe, networks.added_heads
         self.word_vectors, self.readout = networks.word_vectors, networks.readout
         encoder = self.word_vectors.encoder
         if isinstance(encoder, NativeEncoder):
@@ -63,6 +63,7 @@ class Learner(nn.Module):
         if fine_tuning:
             heads = [*self.readout.named_heads().values(), *self.readout.named_heads(prefixes=True).values()]
             outputs = [layer for head in heads for layer in head.output_layers()]
+            outputs += [self.readout.heads[name] for name in self._added_heads]
             rates |= dict.fromkeys(_parameters_of(outputs), max(training.rate, _OUTPUT_RATE))
         # Decay would wear away the pieces that training seldom meets.
         pieces = encoder.pieces.weight if isinstance(encoder, NativeEncoder) else None

@@ -22,6 +22,8 @@ class Networks(NamedTuple):
     word_vectors: WordVectors
     readout: ReadOut
     has_codebook: bool = False
+    added_heads: Sequence[str] = ()
+    """Those that the model which is being fine-tuned lacked."""
 
 
 def new_networks(recipe: ChartRecipe, sentences: Sequence[Sentence]) -> Networks:
