@@ -10,6 +10,8 @@ from iparse_cli.formats.prose import split_text
 from iparse_cli.segmenting.segmenter import Segmenter
 from iparse_cli.storage.capabilities import Provides
 
+MAX_K_BEST = 100
+
 
 class Parser(Protocol):
     """A loaded model. It is safe to share among threads, it pickles, and it changes nothing in the process."""
@@ -26,6 +28,7 @@ class Parser(Protocol):
         keep_tags: bool | None = None,
         only: Collection[str] | None = None,
         function_tags: bool = False,
+        k_best: int | None = None,
         beam: int | None = None,
         trace: bool = False,
     ) -> Iterator[Sentence]:
@@ -33,6 +36,7 @@ class Parser(Protocol):
 
         The word columns of unparsed CoNLL-U are kept, unless ``keep_tags`` decides. ``only`` names the kinds of
         tree that are wanted, ``brackets`` or ``dependencies``, so that a model which has both can save time.
+        ``k_best`` asks for that many of the best bracketings, as each sentence's ``alternatives``.
         """
 
     def parse_text(self, text: str, id: str | None = None, on_error: ErrorHandler = stop) -> Iterator[Sentence]:
@@ -45,6 +49,7 @@ def check_request(
     provides: Collection[Provides],
     *,
     function_tags: bool = False,
+    k_best: int | None = None,
     beam: int | None = None,
     trace: bool = False,
 ) -> None:
@@ -53,3 +58,7 @@ def check_request(
         raise UsageError("--beam and --trace need a transition parser, and this model is not one")
     if function_tags and Provides.FUNCTION_TAGS not in provides:
         raise UsageError(f"{name} was not trained on function tags")
+    if k_best is not None and Provides.BRACKETS not in provides:
+        raise UsageError(f"--k-best ranks bracketings, and {name} gives only dependencies")
+    if k_best is not None and not 1 <= k_best <= MAX_K_BEST:
+        raise UsageError(f"--k-best takes 1 to {MAX_K_BEST} trees")

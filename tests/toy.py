@@ -86,4 +86,7 @@ TINY_CHART = settings(
     training__rate=0.01,
     training__encoder_rate=0.003,
     training__epochs=6,
+    data__prefixes=1,
+    # So that the tiny models are the same on every machine.
+    training__mixed_precision="false",
 )

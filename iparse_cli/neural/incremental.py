@@ -33,7 +33,7 @@ class IncrementalParser(NeuralParser):
 
     def tag(self, sentences: Inputs, on_error: ErrorHandler = stop, *, surprisal: bool = False) -> Iterator[Sentence]:
         """The sentences with one tag for each word, which depends on no later word."""
-        bare = (as_parser_input(sentence, None) for sentence in as_sentences(sentences, on_error))
+        bare = (as_parser_input(sentence, None) for sentence in as_sentences(sentences, on_error, self.segmenter))
         yield from self._by_window(self._tagger.with_surprisal if surprisal else self._tagger, bare, on_error)
 
     def readout(

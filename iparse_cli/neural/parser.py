@@ -8,7 +8,7 @@ from typing import Any
 from iparse_cli.data.framing import with_frames
 from iparse_cli.data.given import as_parser_input, with_given_kept
 from iparse_cli.data.normalise import with_functions_in_labels
-from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.sentence import Alternative, Sentence
 from iparse_cli.data.windows import windows, within_limit
 from iparse_cli.devices import parsing_precision, select_device
 from iparse_cli.errors import ErrorHandler, stop
@@ -24,6 +24,8 @@ from iparse_cli.neural.stages import Encoding, Stage, words_to_trees
 from iparse_cli.parser import Parser, check_request
 from iparse_cli.storage.capabilities import Provides
 from iparse_cli.storage.model_folder import ModelFolder
+
+MAX_RANKED_WORDS = 300
 
 
 class NeuralParser(Parser):
@@ -57,12 +59,18 @@ class NeuralParser(Parser):
         keep_tags: bool | None = None,
         only: Collection[str] | None = None,
         function_tags: bool = False,
+        k_best: int | None = None,
         beam: int | None = None,
         trace: bool = False,
     ) -> Iterator[Sentence]:
-        check_request(self.name, self.provides, function_tags=function_tags, beam=beam, trace=trace)
-        inputs = (as_parser_input(sentence, keep_tags) for sentence in as_sentences(sentences, on_error))
+        check_request(self.name, self.provides, function_tags=function_tags, k_best=k_best, beam=beam, trace=trace)
+        inputs = (
+            as_parser_input(sentence, keep_tags) for sentence in as_sentences(sentences, on_error, self.segmenter)
+        )
         request = self._request(only, function_tags)
+        if k_best:
+            inputs = (_short_enough_to_rank(sentence, on_error) for sentence in inputs)
+            request = self._request(only and [*only, Provides.BRACKETS], function_tags)._replace(k_best=k_best)
         yield from self._parsed(words_to_trees(self._encoding, self.network, request), inputs, on_error, request)
 
     def _request(self, only: Collection[str] | None, function_tags: bool) -> Request:
@@ -117,4 +125,19 @@ class NeuralParser(Parser):
 def _finished(sentence: Sentence) -> Sentence:
     if sentence.tree and sentence.tree.functions is not None:
         sentence = replace(sentence, tree=with_functions_in_labels(sentence.tree))
-    return with_given_kept(sentence)
+    sentence = with_given_kept(sentence)
+    if sentence.tree and sentence.alternatives:
+        # The first is the parse itself, and all have its leaves.
+        trees = [sentence.tree, *(replace(tree, pos=sentence.tree.pos) for tree, _ in sentence.alternatives[1:])]
+        sentence.alternatives = [
+            Alternative(tree, each[1]) for tree, each in zip(trees, sentence.alternatives, strict=True)
+        ]
+    return sentence
+
+
+def _short_enough_to_rank(sentence: Sentence, on_error: ErrorHandler) -> Sentence:
+    if len(sentence.words) <= MAX_RANKED_WORDS:
+        return sentence
+    return sentence.rejected(
+        f"{len(sentence.words):,} words, over the limit of {MAX_RANKED_WORDS} for --k-best", on_error
+    )

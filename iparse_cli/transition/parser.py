@@ -33,10 +33,11 @@ class TransitionParser(Parser):
         keep_tags: bool | None = None,
         only: Collection[str] | None = None,
         function_tags: bool = False,
+        k_best: int | None = None,
         beam: int | None = None,
         trace: bool = False,
     ) -> Iterator[Sentence]:
-        check_request(self.name, self.provides, function_tags=function_tags)
+        check_request(self.name, self.provides, function_tags=function_tags, k_best=k_best)
         width = beam or (self._recipe.beam.width if self._recipe.beam else 1)
         if width > 1 and self._recipe.linear:
             raise UsageError(f"{self.name} is a greedy linear model; --beam needs a neural one")

@@ -32,7 +32,7 @@ def test_the_papers_read_out_and_loss_learn(iparse, train_chart, toy, tmp_path):
 
 def test_mixed_precision_learns(iparse, train_chart, toy, tmp_path, monkeypatch):
     monkeypatch.setattr(trainer, "training_precision", lambda device: torch.bfloat16)
-    train_chart(tmp_path, *settings(training__store="int8"))
+    train_chart(tmp_path, *settings(training__store="int8", training__mixed_precision="true"))
     assert scores(iparse, toy / "dev.mrg", tmp_path)["f1"] > 90
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.sentence import Alternative, Sentence
 from iparse_cli.data.tree import TOP, Phrase, Tree
 from iparse_cli.data.words import NO_COLUMNS, Arcs, Columns
 from iparse_cli.neural.reading import Reading
@@ -55,7 +55,11 @@ class Prediction:
 
     def added_to(self, sentence: Sentence) -> Sentence:
         tree = None if self.phrases is None else self.tree(sentence.words)
-        return replace(sentence, columns=self.columns, tree=tree, arcs=self.arcs)
+        alternatives = [
+            Alternative(Tree(sentence.words, self.columns.xpos or [], phrases), log_probability)
+            for phrases, log_probability in self.alternatives or ()
+        ]
+        return replace(sentence, columns=self.columns, tree=tree, arcs=self.arcs, alternatives=alternatives or None)
 
 
 class Head(nn.Module):

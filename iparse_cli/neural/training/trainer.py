@@ -51,7 +51,7 @@ class Trainer:
         self._identity = checkpoint.run_identity(recipe, run.init, _annotation(corpus.sentences), _annotation(dev))
         self.learner = Learner(recipe, networks, corpus.treebank_count).to(device)
         self._batch_maker = BatchMaker(corpus, recipe, networks.readout, networks.splitter)
-        self._half = training_precision(device)
+        self._half = training_precision(device) if recipe.training.mixed_precision else None
         # On a CPU, bfloat16 makes scoring dev four times as fast too.
         runner = BatchRunner(device, half=self._half if device.type == "cpu" else None)
         self._encoding = Encoding(networks.splitter, networks.word_vectors, runner)
