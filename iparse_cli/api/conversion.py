@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from iparse_cli.data.normalise import normalise
 from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tree import BARE
 from iparse_cli.data.windows import within_limit
 from iparse_cli.errors import ErrorHandler, UsageError, stop
 from iparse_cli.formats.sources import StrPath
@@ -25,7 +26,19 @@ def convert(
     sentences = within_limit(sentences, on_error)
     if to == "ptb":
         return with_phrases(sentences, on_error)
+    sentences = _tagged(sentences, on_error)
     return with_dependencies(sentences, read_head_table(head_rules) if head_rules else None)
+
+
+def _tagged(sentences: Iterable[Sentence], on_error: ErrorHandler) -> Iterator[Sentence]:
+    for sentence in sentences:
+        if sentence.tree and BARE in sentence.tree.pos:
+            word = sentence.tree.words[sentence.tree.pos.index(BARE)]
+            yield sentence.rejected(
+                f"{word[:40]!r} has no (POS word) bracket of its own, so no head is found", on_error
+            )
+        else:
+            yield sentence
 
 
 def normalised(sentences: Iterable[Sentence], *, keep_traces: bool, keep_function_tags: bool) -> Iterator[Sentence]:
@@ -34,3 +47,12 @@ def normalised(sentences: Iterable[Sentence], *, keep_traces: bool, keep_functio
             tree = normalise(sentence.tree, keep_traces=keep_traces, keep_function_tags=keep_function_tags)
             sentence = replace(sentence, tree=tree if tree.words else None)
         yield sentence
+
+
+def with_comments(sentences: Iterable[Sentence], are_kept: bool) -> Iterator[Sentence]:
+    """With the comments of CoNLL-U to be written above bracketed trees too, or with none at all."""
+    for sentence in sentences:
+        if are_kept:
+            yield replace(sentence, comments=sentence.frame.comments) if sentence.frame else sentence
+        elif not sentence.is_blank_line:
+            yield replace(sentence, comments=None)

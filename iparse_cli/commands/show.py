@@ -5,6 +5,7 @@ import click
 import iparse_cli
 from iparse_cli.commands import options
 from iparse_cli.commands.skipping import error_handler
+from iparse_cli.formats.registry import PICTURE_FORMATS, format_named_by
 
 
 @click.command("show")
@@ -12,7 +13,7 @@ from iparse_cli.commands.skipping import error_handler
 @click.option(
     "--format",
     "picture_format",
-    type=click.Choice(options.PICTURE_FORMATS),
+    type=click.Choice(PICTURE_FORMATS),
     help="For a terminal, an image, a web page or a paper.  [default: tree, or as -o ends]",
 )
 @options.treebank_format
@@ -36,7 +37,7 @@ def command(
     """
     from iparse_cli.formats.reading import read_treebanks
 
-    picture_format = picture_format or options.picture_named_by(output) or "tree"
+    picture_format = picture_format or format_named_by(output, PICTURE_FORMATS) or "tree"
     with error_handler(skip_errors) as on_error:
-        sentences = read_treebanks(files, input_format, encoding=encoding, on_error=on_error)
+        sentences = read_treebanks(files, input_format, encoding=encoding, on_error=on_error, bare_words=True)
         iparse_cli.write(sentences, output, picture_format, on_error=on_error)

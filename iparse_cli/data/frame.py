@@ -8,6 +8,7 @@ from typing import NamedTuple
 from iparse_cli.data.words import UNSET
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+COLUMN_NAMES = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 COLUMN_COUNT = 10
 
 Row = list[str]
@@ -36,6 +37,8 @@ class Frame:
     other_rows: list[tuple[int, Row]] = field(default_factory=list)
     """The multiword-token ranges and empty nodes, each with the number of words above it."""
     deps: list[str] | None = None
+    extra: dict[str, list[str]] | None = None
+    """The further columns of CoNLL-U Plus, by name. ``other_rows`` have theirs at their ends."""
 
     def tokens(self) -> Iterator[Token]:
         ranges = {above: row for above, row in self.other_rows if "-" in row[ID]}

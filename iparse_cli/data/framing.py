@@ -10,13 +10,14 @@ from typing import Any
 from iparse_cli.data.document import Origin
 from iparse_cli.data.escapes import conllu_form
 from iparse_cli.data.frame import Frame
-from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.sentence import Offsets, Sentence
 from iparse_cli.data.words import UNSET
 
 # The second parts of English multiword tokens: do|n't, Ann|'s, can|not, gon|na.
 _CLITIC = re.compile(r"n['’]?t|['’](s|m|d|re|ve|ll)|not|na|ta", re.IGNORECASE)
 _NO_SPACE = "SpaceAfter=No"
 _BANNED_IN_ID = re.compile(r"[\s/]+")
+_TEXT_COMMENT = re.compile(r"#\s*text\s*=\s*(.*)")
 _RESERVED_COMMENT = re.compile(r"(text|sent_id|newdoc|newpar|global\.|parallel_id).*")
 # As UDPipe writes them. Any other space is spelt by its code point, as Stanza does.
 _SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
@@ -31,7 +32,8 @@ def with_frames(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     previous = None
     for number, sentence in enumerate(sentences, 1):
         if sentence.words and not sentence.frame:
-            sentence = replace(sentence, frame=_frame(sentence, _comments(sentence, number, previous)))
+            spaced = _with_commented_text(sentence) if sentence.comments else sentence
+            sentence = replace(sentence, frame=_frame(spaced, _comments(spaced, number, previous)))
         if sentence.words:
             previous = sentence.origin
         yield sentence
@@ -46,9 +48,32 @@ def with_token_ranges(sentence: Sentence) -> Sentence:
     return replace(sentence, frame=frame.with_misc(ranges))
 
 
+def _with_commented_text(sentence: Sentence) -> Sentence:
+    """A ``# text`` above a tree gives its spacing. One that the words do not spell is kept under another name."""
+    comments, text, offsets = [], None, None
+    for comment in sentence.comments or ():
+        if not (found := _TEXT_COMMENT.fullmatch(comment)):
+            comments.append(comment)
+        elif offsets is None and (offsets := _spelling_out(sentence.words, found[1])):
+            text = found[1]
+        else:
+            comments.append(f"# text_original = {found[1]}")
+    return replace(sentence, comments=comments, text=text, offsets=offsets)
+
+
+def _spelling_out(words: list[str], text: str) -> Offsets | None:
+    offsets, end = [], 0
+    for word in words:
+        start = text.find(word, end)
+        if start < 0 or text[end:start].strip():
+            return None
+        offsets.append((start, end := start + len(word)))
+    return None if text[end:].strip() else offsets
+
+
 def _comments(sentence: Sentence, number: int, previous: Origin | None) -> list[str]:
     if sentence.comments:
-        own = [f"# {line}".replace("# #", "#", 1) for line in sentence.comments]
+        own = [line if line.startswith("#") else f"# {line}" for line in sentence.comments]
         return own if sentence.id is not None else [*own, f"# sent_id = {number}"]
     if (origin := sentence.origin) is None:
         return [f"# sent_id = {number}"]
@@ -93,8 +118,7 @@ def _frame(sentence: Sentence, comments: list[str]) -> Frame:
             frame.misc[first] = misc
         written.append(form if misc == _NO_SPACE else form + " ")
         first = end
-    if not any(comment.startswith("# text =") for comment in sentence.comments or ()):
-        frame.comments.append(f"# text = {''.join(written).removesuffix(' ')}")
+    frame.comments.append(f"# text = {''.join(written).removesuffix(' ')}")
     return _with_hidden_spaces(frame, sentence.origin) if sentence.origin else frame
 
 

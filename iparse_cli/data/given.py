@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from iparse_cli.data.escapes import escape
-from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.framing import with_frames
+from iparse_cli.data.sentence import Leaves, Sentence
 from iparse_cli.data.words import NO_COLUMNS, Columns
 
 
@@ -20,8 +21,16 @@ def as_parser_input(sentence: Sentence, keep_tags: bool | None) -> Sentence:
         given = sentence.given if sentence.is_parsed else sentence.columns.over(sentence.given)
     else:
         given = NO_COLUMNS
+    if sentence.comments or sentence.leaves:
+        sentence = _without_markup(sentence)
     frame = sentence.frame and sentence.frame.without_enhanced_graph()
     return replace(sentence, tree=None, arcs=None, columns=NO_COLUMNS, given=given, frame=frame)
+
+
+def _without_markup(sentence: Sentence) -> Sentence:
+    """A parser's brackets are one tree to a line, spelt as the gold file is. CoNLL-U still gets the sentence's id."""
+    framed = sentence if sentence.id is None else next(with_frames([sentence]))
+    return replace(framed, comments=None, leaves=sentence.leaves and Leaves(sentence.leaves.spellings))
 
 
 def with_given_kept(parsed: Sentence) -> Sentence:

@@ -12,7 +12,7 @@ from iparse_cli.data.tree import SHARED_PHRASES, TOP, TRACE_POS, Phrase, Tree
 Chain = tuple[str, ...]
 """The labels of all phrases over the same words, outermost first."""
 
-_FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
+_FUNCTION_TAGS = re.compile(r"(?<=.)[-=|].*")
 _PENN_CATEGORIES = re.compile(r"S|SBARQ?|SINV|SQ|(WH)?(ADJ|ADV|N|P)P|VP|QP|UCP|FRAG|INTJ|PRN|NML|NX|X")
 
 
@@ -54,7 +54,7 @@ def with_functions_in_labels(tree: Tree) -> Tree:
 
 
 def category(label: str) -> str:
-    """``NP`` for ``NP-SBJ-1`` or ``NP=2``."""
+    """``NP`` for ``NP-SBJ-1`` or ``NP=2``, and ``ADVP`` for the undecided ``ADVP|PRT``."""
     return label if label.startswith("-") else _FUNCTION_TAGS.sub("", label)
 
 

@@ -23,6 +23,15 @@ Offsets = list[tuple[int, int]]
 _SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 
 
+class Leaves(NamedTuple):
+    """What a file of brackets wrote on its leaves besides words and tags, so that it can be written back."""
+
+    spellings: dict[str, str]
+    """Such as ``1\\/2`` for the word ``1/2``."""
+    features: list[str] | None = None
+    """For each word, SPMRL's ``##...##``."""
+
+
 class Alternative(NamedTuple):
     """One of a sentence's k best trees."""
 
@@ -61,6 +70,7 @@ class Sentence:
     origin: Origin | None = field(default=None, compare=False, repr=False)
     comments: list[str] | None = field(default=None, kw_only=True, repr=False)
     """The comment lines above a bracketed tree, with their marks. Those of CoNLL-U are in ``frame``."""
+    leaves: Leaves | None = field(default=None, kw_only=True, compare=False, repr=False)
     trace: str | None = None
     """A transition parser's steps as a table, if they were asked for."""
     prefixes: list[Tree] | None = None
@@ -88,7 +98,7 @@ class Sentence:
         """The treebank's own parts of speech: XPOS, or else what is on the leaves."""
         if self.columns.xpos or not self.tree:
             return self.columns.xpos
-        return [pos for pos in self.tree.pos if pos != TRACE_POS]
+        return [pos or UNSET for pos in self.tree.pos if pos != TRACE_POS]
 
     @property
     def table(self) -> Table | None:

@@ -27,9 +27,8 @@ def table_rows(frame: Frame, columns: Columns, arcs: Arcs | None) -> Iterator[Se
     blank = [UNSET] * len(frame.forms)
     heads, relations = (map(_NUMERALS.__getitem__, arcs.heads), arcs.relations) if arcs else (blank, blank)
     ids = map(_NUMERALS.__getitem__, count(1))
-    words = zip(
-        ids, frame.forms, *columns.filled(len(blank)), heads, relations, frame.deps or blank, frame.misc, strict=False
-    )
+    last = (frame.deps or blank, frame.misc, *(frame.extra.values() if frame.extra else ()))
+    words = zip(ids, frame.forms, *columns.filled(len(blank)), heads, relations, *last, strict=False)
     if not frame.other_rows:
         return words
     rows: list[Sequence[str]] = list(words)

@@ -9,6 +9,8 @@ from iparse_cli.data.memo import Memo
 
 TOP = "TOP"
 TRACE_POS = "-NONE-"
+BARE = ""
+"""The part of speech of a word that has no bracket of its own, as in ``(NP the dog)``."""
 
 
 class Phrase(NamedTuple):

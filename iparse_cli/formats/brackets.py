@@ -2,27 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
+from functools import partial
 from operator import length_hint
 from sys import intern
 
 from iparse_cli.data.escapes import escape, unescape
 from iparse_cli.data.memo import Memo
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.data.tree import SHARED_PHRASES, Phrase, Tree
+from iparse_cli.data.tree import BARE, SHARED_PHRASES, Phrase, Tree
 from iparse_cli.errors import DataError, ErrorHandler, stop
-from iparse_cli.formats.lines import PAUSE, Lines
+from iparse_cli.formats.bracket_blocks import MAX_TREE_CHARACTERS, WRAPPERS, tree_blocks
+from iparse_cli.formats.dialects import without_dialect
+from iparse_cli.formats.registry import extension_of
 from iparse_cli.formats.settings import DEFAULTS, ReadSettings
 from iparse_cli.formats.sources import Block, Source
 
-COMMENT_MARKS = ("#", "%", ";", "*x*", "//")
-MAX_TREE_CHARACTERS = 2_000_000
-
-_WRAPPERS = frozenset({"", "TOP", "ROOT", "VROOT", "S1"})
 # re.ASCII: CRAFT has hair spaces inside words.
 _PIECE = re.compile(r"\s*+([^\s)]*+)\s*+(?:([^\s)]++)\s*+\))?([\s)]*+)([^\s)]*+)", re.ASCII)
-_OPENS_WRAPPER = re.compile(rf"\(\s*+({'|'.join(sorted(_WRAPPERS))})\s*+(\(|$)")
-_PHRASE_ON_A_LINE = re.compile(r"\(([^\s()]+)\s*\(.*\)\s*")
+_OPENING_OR_BARE_WORD = re.compile(r"\(\s*+[^\s()]*+(?:\s++[^\s()]++\s*+\))?|([^\s()]++)", re.ASCII)
+_NO_LABEL = "\0"  # For a bare word while it is read. No input holds it.
 _DEEPEST_INDENT = 60
 _UNFINISHED = Phrase("", 0, 0)
 
@@ -35,12 +34,13 @@ def read_brackets(
     A skipped tree gives an empty sentence. So does the ``(())`` that some parsers write when they fail and,
     if the settings say so, a blank line between trees.
     """
-    return source.sentences(_balanced_blocks(source.arrivals, settings.blank_lines), _parse_block, on_error)
+    parse = partial(_parse_block, bare_words=settings.bare_words, is_historical=extension_of(source.name) == ".psd")
+    return source.sentences(tree_blocks(source, settings.blank_lines, settings.closing_comments), parse, on_error)
 
 
 def format_brackets(tree: Tree) -> str:
     """The tree on one line."""
-    parts = [f"({pos} {escape(word)})" for pos, word in zip(tree.pos, tree.words, strict=True)]
+    parts = [f"({pos} {escape(word)})" if pos else escape(word) for pos, word in zip(tree.pos, tree.words, strict=True)]
     for label, start, end in reversed(tree.phrases):
         parts[start] = f"({label} {parts[start]}"
         parts[end - 1] += ")"
@@ -61,7 +61,7 @@ def indent_brackets(tree: Tree) -> str:
             text.append(f"\n{_indent(len(ends))}({label}")
             ends.append(end)
         text.append(f"\n{_indent(len(ends))}" if after_phrase and not opening[position] else " ")
-        text.append(f"({pos} {escape(word)})")
+        text.append(f"({pos} {escape(word)})" if pos else escape(word))
         after_phrase = False
         while ends and ends[-1] == position + 1:
             text.append(")")
@@ -73,65 +73,35 @@ def _indent(depth: int) -> str:
     return "  " * min(depth, _DEEPEST_INDENT)
 
 
-def _balanced_blocks(lines: Lines, blank_lines: bool) -> Iterator[Block]:
-    """Group lines into trees, so that one broken tree neither swallows the next nor falls into pieces."""
-    block: list[str] = []
-    first = depth = size = margin = 0
-    for number, line in lines:
-        indent = len(line) - len(content := line.lstrip())
-        if not block:
-            goes_on = False
-        elif depth > 0:
-            goes_on = not _OPENS_WRAPPER.match(line)
-        else:  # A stray ')' closes a tree early, and the indented rest of it still follows.
-            goes_on = indent > margin and content.startswith("(") and not _OPENS_WRAPPER.match(content)
-        if block and not goes_on:
-            yield from _trees_in(Block(first, block), depth)
-            block = []
-        if number == PAUSE:
-            yield Block(PAUSE, [])
-        elif block or (content and not content.startswith(COMMENT_MARKS)):
-            if not block:
-                first, depth, size, margin = number, 0, 0, indent
-            block.append(line)
-            depth += line.count("(") - line.count(")")
-            size += len(line) + 1
-            if size > MAX_TREE_CHARACTERS + 1:
-                yield from _trees_in(Block(first, block), depth)
-                block = []
-        elif blank_lines and not content:
-            yield Block(number, [line])
-    if block:
-        yield from _trees_in(Block(first, block), depth)
-
-
-def _trees_in(block: Block, depth: int) -> list[Block]:
-    """The block, cut at the left margin if an unclosed tree has run on into others."""
-    if len(block.lines) == 1 or not (depth > 0 or _is_tree_per_line(block.lines)):
-        return [block]
-    starts = [index for index, line in enumerate(block.lines) if index == 0 or line.startswith("(")]
-    return [Block(block.line + start, block.lines[start:end]) for start, end in pairwise([*starts, len(block.lines)])]
-
-
-def _is_tree_per_line(lines: list[str]) -> bool:
-    """Whether these are like trees, of which the first lacks a ``)`` and the last has one too many.
-
-    One tree that has lost its indentation has lines of bare leaves, lines that do not balance, or no label twice.
-    """
-    if not lines[-1].startswith("(") or _OPENS_WRAPPER.match(lines[0]):
-        return False
-    lines = [line for line in lines if line.strip()]
-    labels = [match[1] for line in lines if (match := _PHRASE_ON_A_LINE.fullmatch(line))]
-    is_balanced = all(line.count("(") == line.count(")") for line in lines[1:-1])
-    return is_balanced and len(lines) == len(labels) > len(set(labels))
-
-
-def _parse_block(block: Block) -> list[Sentence]:
+def _parse_block(block: Block, bare_words: bool, is_historical: bool) -> list[Sentence]:
     text = "\n".join(block.lines)
     if not text.strip():
-        return [Sentence([], text=text)]
+        return [Sentence([], text=text, comments=list(block.comments) or None)]
     if len(text) > MAX_TREE_CHARACTERS:
         raise DataError(f"this tree has over {MAX_TREE_CHARACTERS:,} characters, or is never closed")
+    try:
+        sentences = _trees(text, block.line)
+    except DataError:
+        if not bare_words:
+            raise
+        sentences = _trees(_OPENING_OR_BARE_WORD.sub(_as_leaf, text), block.line)
+    # A line of leaves with nothing over them is one sentence, as EVALB has it.
+    if len(sentences) > 1 and len(block.lines) == 1:
+        leaves = [s.tree for s in sentences if s.tree and not s.tree.phrases and s.tree.root is None]
+        if len(leaves) == len(sentences):
+            sentences = [_sentence([leaf.words[0] for leaf in leaves], [leaf.pos[0] for leaf in leaves], [])]
+    if block.comments:
+        sentences[0] = replace(sentences[0], comments=list(block.comments))
+    if is_historical or "\\" in text or "##" in text or "ID" in text:
+        return [without_dialect(sentence, is_historical) for sentence in sentences]
+    return sentences
+
+
+def _as_leaf(match: re.Match[str]) -> str:
+    return f"({_NO_LABEL} {match[1]})" if match[1] else match[0]
+
+
+def _trees(text: str, line: int) -> list[Sentence]:
     before, *pieces = text.split("(")
     if (surplus := len(pieces) - text.count(")")) > 0:
         raise DataError(f"the tree that starts here is never closed: it lacks {surplus} ')'")
@@ -140,7 +110,7 @@ def _parse_block(block: Block) -> list[Sentence]:
 
     def fault(cause: str) -> DataError:
         done = "(".join([before, *pieces[: len(pieces) - length_hint(remaining)]])
-        return DataError(cause, line=block.line + done.rstrip().count("\n"))
+        return DataError(cause, line=line + done.rstrip().count("\n"))
 
     if before.strip():
         raise fault(f"{before.split()[0][:40]!r} stands outside any tree; expected '('")
@@ -171,6 +141,8 @@ def _parse_block(block: Block) -> list[Sentence]:
         if stray:
             raise fault(f"{stray[:40]!r} has no (POS word) bracket of its own")
         if not unclosed:
+            if not phrases and tags == [BARE]:
+                raise fault(f"{word[:40]!r} stands outside any tree; expected '('")
             sentences.append(_sentence(words, tags, phrases))
             words, tags, phrases, end = [], [], [], 0
     return sentences
@@ -181,7 +153,7 @@ def _parse_piece(piece: str) -> tuple[str, str, int, str]:
     match = _PIECE.match(piece)
     assert match is not None  # Every part of the pattern is optional.
     label, word, closings, stray = match.groups("")
-    return intern(label), unescape(word), closings.count(")"), stray
+    return BARE if label == _NO_LABEL else intern(label), unescape(word), closings.count(")"), stray
 
 
 _PARSED_PIECES = Memo(_parse_piece)
@@ -190,6 +162,6 @@ _PARSED_PIECES = Memo(_parse_piece)
 def _sentence(words: list[str], tags: list[str], phrases: list[Phrase]) -> Sentence:
     if not words:
         return Sentence([])
-    root = phrases.pop(0).label if phrases and phrases[0].label.upper() in _WRAPPERS else None
+    root = phrases.pop(0).label if phrases and phrases[0].label.upper() in WRAPPERS else None
     tree = Tree(words, tags, phrases, root)
     return Sentence(tree.spoken_words(), tree=tree)

@@ -1,9 +1,11 @@
-"""Reading and writing CoNLL-U (https://universaldependencies.org/format.html)."""
+"""Reading and writing CoNLL-U and CoNLL-U Plus (https://universaldependencies.org/format.html)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 
-from iparse_cli.data.frame import COLUMN_COUNT, FORM, HEAD, ID, Frame, Row
+from iparse_cli.data.frame import COLUMN_COUNT, COLUMN_NAMES, FORM, HEAD, ID, Frame, Row
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.table import table_rows
 from iparse_cli.data.words import UNATTACHED, UNSET, Arcs, Columns
@@ -14,6 +16,8 @@ from iparse_cli.formats.sources import Block, Source
 
 MAX_SENTENCE_LINES = 20_000
 
+DECLARES_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
+
 _RANGE_OR_EMPTY_NODE = re.compile(r"([1-9]\d{0,8})-([1-9]\d{0,8})|\d+\.[1-9]\d*", re.ASCII)
 _NUMERALS = [str(number) for number in range(MAX_SENTENCE_LINES + 2)]
 _HEAD_VALUES = {UNSET: UNATTACHED} | {numeral: number for number, numeral in enumerate(_NUMERALS)}
@@ -21,7 +25,8 @@ _HEAD_VALUES = {UNSET: UNATTACHED} | {numeral: number for number, numeral in enu
 
 def read_conllu(source: Source, on_error: ErrorHandler = stop, settings: ReadSettings = DEFAULTS) -> Iterator[Sentence]:
     """Each sentence, with its IDs in order and its heads in range. Other columns are not checked."""
-    return source.sentences(_sentence_blocks(source.arrivals), _parse_block, on_error)
+    parse = partial(_parse_block, names=COLUMN_NAMES.copy())
+    return source.sentences(_sentence_blocks(source.arrivals), parse, on_error)
 
 
 def format_conllu(sentence: Sentence) -> str:
@@ -30,6 +35,21 @@ def format_conllu(sentence: Sentence) -> str:
         raise sentence.error("this sentence has no CoNLL-U columns to write")
     rows = table_rows(sentence.frame, sentence.columns, sentence.arcs)
     return "\n".join([*sentence.frame.comments, *map("\t".join, rows), ""])
+
+
+def with_columns_declared(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """With ``global.columns`` wherever the columns change, though the sentence that first had it may be left out."""
+    declared: list[str] = []
+    for sentence in sentences:
+        if (frame := sentence.frame) and (frame.extra or declared) and list(frame.extra or ()) != declared:
+            declared = list(frame.extra or ())
+            comments = [comment for comment in frame.comments if not DECLARES_COLUMNS.match(comment)]
+            sentence = replace(sentence, frame=replace(frame, comments=[_declaration(declared), *comments]))
+        yield sentence
+
+
+def _declaration(extra: list[str]) -> str:
+    return f"# global.columns = {' '.join(COLUMN_NAMES + extra)}"
 
 
 def _sentence_blocks(lines: Lines) -> Iterator[Block]:
@@ -60,24 +80,33 @@ def _sentence_blocks(lines: Lines) -> Iterator[Block]:
         yield Block(first, block)
 
 
-def _parse_block(block: Block) -> list[Sentence]:
+def _parse_block(block: Block, names: list[str]) -> list[Sentence]:
+    """``names`` are the file's columns so far, which a comment here may change."""
     lines = block.lines
     if len(lines) > MAX_SENTENCE_LINES:
         raise DataError(f"this sentence has over {MAX_SENTENCE_LINES:,} lines; is a blank line missing?")
-    if sum(map(len, lines)) > MAX_LINE_CHARACTERS:
+    if len(text := "\n".join(lines)) - len(lines) >= MAX_LINE_CHARACTERS:
         raise DataError(f"this sentence has over {MAX_LINE_CHARACTERS:,} characters")
     first = next((at for at, line in enumerate(lines) if line[:1] not in "#"), None)
     if first is None:
         raise DataError("no sentence follows these comments")
     comments, rows = list(filter(None, lines[:first])), [line.split("\t") for line in lines[first:]]
+    if "global.columns" in text:
+        comments = [_noting_columns(comment, names) for comment in comments]
+    extra = _extra(names) if names != COLUMN_NAMES else None
+    if extra is not None:
+        rows = [_in_standard_order(row, names, extra, at, block.line + first) for at, row in enumerate(rows)]
+    if "\t\t" in text or "\t\n" in text or "\t " in text or text[-1] == "\t":  # An empty cell says nothing.
+        rows = [row[: FORM + 1] + [cell if cell.strip() else UNSET for cell in row[FORM + 1 :]] for row in rows]
+    width = COLUMN_COUNT + len(extra or ())
     # A check of whole columns spares most sentences the slower one of each row.
-    if set(map(len, rows)) == {COLUMN_COUNT} and _is_plainly_sound(columns := _transposed(rows)):
-        return [_sentence(comments, columns, [])]
+    if set(map(len, rows)) == {width} and _is_plainly_sound(columns := _transposed(rows)):
+        return [_sentence(comments, columns, [], extra)]
     word_count = sum(row[ID].isdigit() for row in rows)
     words: list[Row] = []
     others = []
     for number, row in enumerate(rows, block.line + first):
-        if cause := _fault(row, len(words) + 1, word_count):
+        if cause := _fault(row, width, len(words) + 1, word_count):
             raise DataError(cause, line=number)
         if row[ID].isdigit():
             words.append(row)
@@ -85,7 +114,29 @@ def _parse_block(block: Block) -> list[Sentence]:
             others.append((len(words), row))
     if not words:
         raise DataError("this sentence has no words")
-    return [_sentence(comments, _transposed(words), others)]
+    return [_sentence(comments, _transposed(words), others, extra)]
+
+
+def _noting_columns(comment: str, names: list[str]) -> str:
+    """If the comment declares the columns, they become ``names``, and it declares those that we write."""
+    if not (declared := DECLARES_COLUMNS.match(comment)):
+        return comment
+    names[:] = declared[1].split()
+    return _declaration(_extra(names))
+
+
+def _extra(names: list[str]) -> list[str]:
+    if "FORM" not in names or len(set(names)) < len(names):
+        raise DataError("global.columns must name FORM, and no column twice")
+    return [name for name in names if name not in COLUMN_NAMES]
+
+
+def _in_standard_order(row: Row, names: list[str], extra: list[str], index: int, first_line: int) -> Row:
+    if len(row) != len(names):
+        cause = f"expected the {len(names)} tab-separated columns of global.columns, found {len(row)}"
+        raise DataError(cause, line=first_line + index)
+    cells = {"ID": str(index + 1)} | dict(zip(names, row, strict=True))
+    return [cells.get(name, UNSET) for name in COLUMN_NAMES + extra]
 
 
 def _transposed(rows: list[Row]) -> list[list[str]]:
@@ -97,14 +148,23 @@ def _is_plainly_sound(columns: list[list[str]]) -> bool:
     return columns[ID] == ids and all(columns[FORM]) and set(columns[HEAD]) <= {UNSET, "0", *ids}
 
 
-def _sentence(comments: list[str], columns: list[list[str]], other_rows: list[tuple[int, Row]]) -> Sentence:
-    _, forms, lemmas, upos, xpos, feats, heads, relations, deps, misc = columns
+def _sentence(
+    comments: list[str], columns: list[list[str]], other_rows: list[tuple[int, Row]], extra: list[str] | None
+) -> Sentence:
+    _, forms, lemmas, upos, xpos, feats, heads, relations, deps, misc, *further = columns
     is_parsed = _if_filled(heads) or _if_filled(relations)
     return Sentence(
         forms,
         columns=Columns(*map(_if_filled, (lemmas, upos, xpos, feats))),
         arcs=Arcs(list(map(_HEAD_VALUES.__getitem__, heads)), relations) if is_parsed else None,
-        frame=Frame(comments, forms, misc, other_rows, _if_filled(deps)),
+        frame=Frame(
+            comments,
+            forms,
+            misc,
+            other_rows,
+            _if_filled(deps),
+            dict(zip(extra, further, strict=True)) if extra else None,
+        ),
     )
 
 
@@ -112,11 +172,13 @@ def _if_filled(column: list[str]) -> list[str] | None:
     return column if column[0] != UNSET or column.count(UNSET) < len(column) else None
 
 
-def _fault(row: Row, next_id: int, word_count: int) -> str | None:
+def _fault(row: Row, width: int, next_id: int, word_count: int) -> str | None:
     if row[ID].startswith("#"):
         return "a comment stands inside a sentence; is a blank line missing above it?"
-    if len(row) != COLUMN_COUNT:
-        return f"expected {COLUMN_COUNT} tab-separated columns, found {len(row)}"
+    if len(row) != width:
+        advice = "; name further columns in a global.columns comment" if len(row) > width else ""
+        advice = "; these are separated by spaces" if len(row) == 1 and len(row[ID].split()) == width else advice
+        return f"expected {width} tab-separated columns, found {len(row)}{advice}"
     if not row[FORM]:
         return "FORM is empty"
     if _HEAD_VALUES.get(row[HEAD], word_count + 1) > word_count:

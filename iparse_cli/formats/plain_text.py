@@ -31,7 +31,7 @@ def sentence_from_text(text: str, segmenter: Segmenter | None = None) -> Sentenc
     _check_length(text)
     segmenter = or_english(segmenter)
     words, offsets = segmenter.words(text) if text.strip() else ([], [])
-    return Sentence(words, text=text, offsets=offsets, is_english=getattr(segmenter, "is_english", True))
+    return Sentence(words, text=text, offsets=offsets, is_english=segmenter.is_english)
 
 
 def as_sentences(

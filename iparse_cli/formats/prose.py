@@ -81,7 +81,7 @@ def _sentences(
 def _split_paragraph(
     paragraph: Paragraph, number: int, document: Document, source: str, segmenter: Segmenter
 ) -> Iterator[Sentence]:
-    text, is_english = paragraph.text, getattr(segmenter, "is_english", True)
+    text, is_english = paragraph.text, segmenter.is_english
     line, last_start = paragraph.line, None
     ending = Segment([], [(len(text), len(text))])
     for (words, spans), following in pairwise(chain(_segments(text, segmenter), [ending])):

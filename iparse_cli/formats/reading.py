@@ -5,7 +5,7 @@ from itertools import chain
 
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError, ErrorHandler, UsageError, stop
-from iparse_cli.formats.recognising import advising, plain_opening, treebank_format
+from iparse_cli.formats.recognising import advising, noticing_prose, plain_opening, treebank_format
 from iparse_cli.formats.registry import (
     FORMATS,
     INPUT_FORMATS,
@@ -48,9 +48,10 @@ def read_source(
             advice = "save it as plain text or CSV, or name its format with --input"
             raise DataError(f"iparse cannot read {extension_of(source.name)} files; {advice}", source.name)
         source.arrivals = chain(plain_opening(source.arrivals, source.name), source.arrivals)
-    elif chosen in TREEBANK_FORMATS:
+        return noticing_prose(FORMATS["lines"].read(source, on_error, settings), source.name)
+    if chosen in TREEBANK_FORMATS:
         on_error = advising(source, chosen, "use --input lines", on_error)
-    return FORMATS[chosen or "lines"].read(source, on_error, settings)
+    return FORMATS[chosen].read(source, on_error, settings)
 
 
 def is_conllu(paths: Iterable[StrPath], input_format: str | None) -> bool:
@@ -65,9 +66,12 @@ def read_treebanks(
     encoding: str = "utf-8",
     on_error: ErrorHandler = stop,
     blank_lines: bool = False,
+    bare_words: bool = False,
+    closing_comments: bool = False,
 ) -> Iterator[Sentence]:
-    """The sentences of files that must be treebanks, whatever their names."""
+    """The sentences of files that must be treebanks, whatever their names. ``ReadSettings`` explains the flags."""
+    settings = ReadSettings(blank_lines=blank_lines, bare_words=bare_words, closing_comments=closing_comments)
     for source in open_sources(files, encoding):
         chosen = input_format or treebank_format(source)
         advised = advising(source, chosen, "run `iparse parse` on it first", on_error)
-        yield from FORMATS[chosen].read(source, advised, ReadSettings(blank_lines=blank_lines))
+        yield from FORMATS[chosen].read(source, advised, settings)

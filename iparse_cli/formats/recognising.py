@@ -1,10 +1,14 @@
 """Telling what an input is from how it begins, so that nothing is parsed as what it is not."""
 
+import logging
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, pairwise
 
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError, ErrorHandler
-from iparse_cli.formats.brackets import COMMENT_MARKS
+from iparse_cli.formats.bracket_blocks import COMMENT_MARKS, MOST_TITLE_LINES
+from iparse_cli.formats.conllu import DECLARES_COLUMNS
 from iparse_cli.formats.lines import PAUSE, Lines
 from iparse_cli.formats.registry import format_by_extension
 from iparse_cli.formats.sources import MOST_HEADER_LINES, Source
@@ -20,18 +24,37 @@ _OPENS_TREE = re.compile(
     re.VERBOSE,
 )
 _OPENS_ROW = re.compile(r"\d[\d.-]*+(\t|( ++\S++){8} ++_$)")  # An editor may have turned its tabs into spaces.
-_WORD_ROW = re.compile(r"\d[\d.-]*(\t[^\t]*){9}$")
+_WORD_ROW = re.compile(r"\d[\d.-]*+(\t[^\t]*+){7}")
+_SPACED_WORD_ROW = re.compile(r"1(-\d++)?(\s++\S++){5}\s++(\d++|_)\s++\S++\s++(_|\d\S*+)\s++(_|\S*=\S*+)\s*+$")
+_JSON_RECORD = re.compile(r'\s*+\[?\s*+\{\s*+"[^"]*+"\s*+:')
+_TABLE_HEADER = re.compile(r'"?[\w.-]*+"?(?:([,;\t])"?[\w.-]++"?)++\s*+')
+_TEXT_FIELD = re.compile(r"\b(text|sentence|word|id|item)\b", re.IGNORECASE)
+
+_LINES_SAMPLED = 50
+_SHORTEST_WRAPPED_LINE = 30
+# Abbreviations are mostly short and capitalised.
+_INNER_STOP = re.compile(
+    r"""(\b(?!etc|vs|al\b|cf|approx|viz)[a-z]{2,}|\w{5})[.!?]["”’)]?\s++["“‘(]?[A-Z][a-z ]|[。！？]\w"""
+)
+_FINAL_STOP = re.compile(r"""[.!?…:][\s"”’')]{0,5}$""")
+
+log = logging.getLogger("iparse.read")
 
 
 def treebank_format(source: Source) -> str:
     """``ptb`` or ``conllu``, by the first line of content, or else by the file's extension."""
-    _, line = source.peek(_is_content) or (0, "")
-    named = format_by_extension(source.name)
-    return _treebank_kind(line) or ("conllu" if named == "conllu" else "ptb")
+    _, line = source.peek(_tells_the_kind) or (0, "")
+    return _treebank_kind(line) or ("conllu" if format_by_extension(source.name) == "conllu" else "ptb")
 
 
 def _treebank_kind(line: str) -> str | None:
-    return "ptb" if line.lstrip().startswith("(") else "conllu" if _OPENS_ROW.match(line) else None
+    if line.lstrip().startswith("("):
+        return "ptb"
+    return "conllu" if _OPENS_ROW.match(line) or DECLARES_COLUMNS.match(line) else None
+
+
+def _tells_the_kind(line: str) -> bool:
+    return _is_content(line) or bool(DECLARES_COLUMNS.match(line))
 
 
 def _is_content(line: str) -> bool:
@@ -40,7 +63,7 @@ def _is_content(line: str) -> bool:
 
 def advising(source: Source, chosen: str | None, for_plain_text: str, on_error: ErrorHandler) -> ErrorHandler:
     """A handler that adds what to do, if the first line of content fails for being in another format."""
-    number, line = source.peek(_is_content) or (0, "")
+    number, line = source.peek(_tells_the_kind) or (0, "")
     if (kind := _treebank_kind(line)) == chosen:
         return on_error
     advice = f"this looks like {kind}: use --input {kind}" if kind else f"if this is plain text, {for_plain_text}"
@@ -53,20 +76,54 @@ def advising(source: Source, chosen: str | None, for_plain_text: str, on_error: 
 
 
 def plain_opening(arrivals: Lines, name: str) -> Lines:
-    """The lines up to the first of content, which must not be a treebank's. Only a pause lets them out sooner."""
+    """The first few lines, which must not be a treebank's or a table's. Only a pause lets them out sooner."""
     held = []
+    content = 0
     for number, line in islice(arrivals, MOST_HEADER_LINES):
-        if line.startswith(HEADER_MARK):
-            raise DataError(
-                "this is a tag file: use `iparse readout`, or --input lines if it is plain text", name, number
-            )
         held.append((number, line))
-        if _is_content(line):
-            if kind := "ptb" if _OPENS_TREE.match(line) else "conllu" if _WORD_ROW.match(line) else None:
-                cause = f"this looks like a treebank: use --input {kind}, or --input lines if it is plain text"
-                raise DataError(cause, name, number)
+        if cause := _why_not_plain(line, is_first=not content):
+            raise DataError(f"{cause}, or --input lines if it is plain text", name, number)
+        content += _is_content(line) and not line.startswith("<")
+        if content > MOST_TITLE_LINES or (content and number == PAUSE):
             break
         if number == PAUSE:
             yield from held
             held.clear()
     yield from held
+
+
+def _why_not_plain(line: str, is_first: bool) -> str | None:
+    if line.startswith(HEADER_MARK):
+        return "this is a tag file: use `iparse readout`"
+    if _OPENS_TREE.match(line):
+        return "this looks like a treebank: use --input ptb"
+    if _WORD_ROW.match(line) or DECLARES_COLUMNS.match(line):
+        return "this looks like a treebank: use --input conllu"
+    if _SPACED_WORD_ROW.match(line):
+        return "this looks like a treebank with spaces for its tabs: put the tabs back and use --input conllu"
+    if is_first and _JSON_RECORD.match(line):
+        return "this looks like JSON Lines: use --input jsonl"
+    if is_first and (header := _TABLE_HEADER.fullmatch(line)) and _TEXT_FIELD.search(line):
+        return "this looks like a table: use --input " + ("tsv" if header[1] == "\t" else "csv")
+    return None
+
+
+def noticing_prose(sentences: Iterator[Sentence], name: str) -> Iterator[Sentence]:
+    """The same sentences, one to a line. The log says so once if the first lines seem to be running prose instead."""
+    lines = []
+    for sentence in islice(sentences, _LINES_SAMPLED):
+        lines.append((sentence.text or "").strip())
+        yield sentence
+    if _looks_like_prose(lines):
+        log.warning(f"{name} looks like running prose, but each line is read as one sentence: use --input text")
+    yield from sentences
+
+
+def _looks_like_prose(lines: list[str]) -> bool:
+    """Whether a quarter of the lines hold the end of a sentence and the start of another, or break one off."""
+    is_punctuated = any(map(_FINAL_STOP.search, lines)) and any(line[:1].isupper() for line in lines)
+    suspect = 0
+    for line, following in pairwise([*lines, ""]):
+        is_broken_off = len(line) >= _SHORTEST_WRAPPED_LINE and following[:1].islower() and not _FINAL_STOP.search(line)
+        suspect += bool((is_punctuated and is_broken_off) or _INNER_STOP.search(line))
+    return suspect > 0 and 4 * suspect >= sum(map(bool, lines))

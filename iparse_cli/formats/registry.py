@@ -48,7 +48,9 @@ FORMATS = {
         Format("tsv", (".tsv",), reader="records.read_tsv"),
         Format("ptb", (".mrg", ".ptb", ".tree", ".psd"), "brackets.read_brackets", "writing.as_brackets", "ptb"),
         Format("ptb-indented", (".mrg",), writer="writing.as_indented_brackets", tree="ptb"),
-        Format("conllu", (".conllu", ".conll", ".conllup"), "conllu.read_conllu", "writing.as_conllu", "conllu"),
+        Format(
+            "conllu", (".conllu", ".conll", ".conllup", ".cupt"), "conllu.read_conllu", "writing.as_conllu", "conllu"
+        ),
         Format("json", (".jsonl", ".ndjson", ".json"), writer="json_lines.as_json"),
         Format("trace", writer="writing.as_trace"),
         Format("tree", is_picture=True),

@@ -14,6 +14,10 @@ class ReadSettings(NamedTuple):
     """Each record is one written word, in this field."""
     blank_lines: bool = False
     """A blank line between bracketed trees is an empty sentence, as where a parser skipped one."""
+    bare_words: bool = True
+    """A word in a tree needs no bracket of its own, as in ``(NP the dog)``."""
+    closing_comments: bool = False
+    """The comments after a file's last tree are given too, on an empty sentence."""
 
 
 DEFAULTS = ReadSettings()

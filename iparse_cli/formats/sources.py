@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -29,6 +29,7 @@ class Block(NamedTuple):
 
     line: int
     lines: list[str]
+    comments: Sequence[str] = ()
 
 
 @dataclass

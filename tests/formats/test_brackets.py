@@ -1,3 +1,4 @@
+import io
 import re
 
 import nltk
@@ -58,7 +59,7 @@ def test_depth_needs_no_recursion():
 )
 def test_errors_give_line_and_cause(text, line, cause):
     with pytest.raises(DataError, match=cause) as caught:
-        read(text)
+        list(read_treebanks([io.StringIO(text)]))
     assert caught.value.line == line
 
 
