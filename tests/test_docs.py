@@ -25,6 +25,7 @@ def test_shell_examples(command, output):
     assert result.stdout.rstrip() == output.rstrip()
 
 
-def test_python_examples():
-    result = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["python.md", "spacy.md"])
+def test_python_examples(page):
+    result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
     assert result.attempted and not result.failed

@@ -39,11 +39,10 @@ class Pipeline:
         self.job, self.folder = job, folder
         self._request: dict[str, Any] = {
             "function_tags": job.function_tags,
+            "k_best": job.k_best,
             "beam": job.beam,
             "trace": job.output_format == "trace",
         }
-        if job.k_best:
-            self._request["k_best"] = job.k_best
         check_request(folder.name, folder.provides, **self._request)
         self._has_warned_of_script = False
 

@@ -91,6 +91,14 @@ def test_tag_reads_records_and_writes_what_the_name_says(iparse, tmp_path):
     assert record["document"] == "k" and all("tag" in word for word in record["words"])
 
 
+def test_k_best_gives_alternatives_with_the_parse_first(iparse):
+    def parsed(*options):
+        return iparse("parse", "--model", OLD / "incremental-int8", *options, stdin="the crab sees a heron .").stdout
+
+    alternatives = json.loads(parsed("--k-best", 3))["alternatives"]
+    assert len(alternatives) == 3 and alternatives[0]["tree"] == parsed().strip()
+
+
 def test_info_says_what_a_model_provides(iparse):
     (line,) = (line for line in iparse("info", OLD / "transition-linear").stdout.splitlines() if "provides" in line)
     assert line.split() == ["provides", "dependencies,", "transitions"]
