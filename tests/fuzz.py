@@ -59,7 +59,7 @@ def check_treebank(path, kind, other_kind):
     converted = [sentence for sentence in convert(sentences, other_kind, on_error=skip) if sentence.words]
     assert [len(s.words) for s in rewritten(converted, other_kind)] == [len(s.words) for s in converted]
     assert all(FORMATTERS["json"](sentence).count("\n") == 1 for sentence in sentences)
-    assert str(Report([evaluate(sentences, sentences)], True, 1))
+    assert str(Report([evaluate(sentences, sentences, details=True)], 1))
 
 
 def check_tags(path):

@@ -2,57 +2,129 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
 
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.errors import DataError, ErrorHandler, stop
+from iparse_cli.errors import DataError, ErrorHandler, UsageError, stop
 from iparse_cli.formats.reading import read_treebanks
 from iparse_cli.formats.sources import StrPath, open_sources
 from iparse_cli.scoring.attachment import AttachmentScore
 from iparse_cli.scoring.brackets import BracketScore
-from iparse_cli.scoring.evalb.parameters import read_parameters
-from iparse_cli.scoring.evalb.report import evalb_report
+from iparse_cli.scoring.pairing import with_opening
 
 Treebank = StrPath | Iterable[Sentence]
+
+BRACKETS, DEPENDENCIES = "brackets", "dependencies"
+_FORMAT_OF_KIND = {BRACKETS: "ptb", DEPENDENCIES: "conllu"}
+
+
+class JointScore(BracketScore):
+    """The score of the brackets, for sentences that have both kinds of tree, with that of their dependencies."""
+
+    dependencies: AttachmentScore
+
+    def as_dict(self) -> dict[str, Any]:
+        return super().as_dict() | {DEPENDENCIES: self.dependencies.as_dict()}
 
 
 def evaluate(
     gold: Treebank,
     predicted: Treebank,
     *,
+    kind: str | None = None,
     punctuation: bool = True,
+    details: bool = False,
+    by_sentence: bool = False,
     encoding: str = "utf-8",
     on_error: ErrorHandler = stop,
 ) -> BracketScore | AttachmentScore:
     """Score predictions against gold trees. Each is a file, a folder or sentences.
 
+    Where both sides have both kinds of tree, the result is the brackets' score with the other in ``dependencies``.
+    ``kind="brackets"`` or ``kind="dependencies"`` scores just one.
     ``punctuation`` is for dependencies; bracket scores always leave it out.
+    ``details`` and ``by_sentence`` fill the score's attributes of those names.
     """
-    golds, predictions = gold_sentences(gold, encoding, on_error), sentences_of(predicted, encoding, on_error)
-    is_bracketed = any(sentence.tree for sentence in golds)
-    for sentence in predictions:
-        if sentence.words and not (sentence.tree if is_bracketed else sentence.arcs or sentence.frame):
-            kind = "ptb" if is_bracketed else "conllu"
-            raise sentence.error(f"this is not the gold file's kind of tree: run `iparse convert --to {kind}` first")
-    return BracketScore(golds, predictions) if is_bracketed else AttachmentScore(golds, predictions, punctuation)
+    if kind is not None and kind not in _FORMAT_OF_KIND:
+        raise UsageError(f"cannot score {kind!r}; choose {BRACKETS} or {DEPENDENCIES}")
+    gold_opening, golds = with_opening(_gold(gold, encoding, on_error))
+    opening, predictions = with_opening(_predictions(predicted, encoding, on_error))
+    gold_kinds = _kinds(gold_opening) or [BRACKETS]
+    kinds = [kind] if kind else [shared for shared in gold_kinds if shared in _kinds(opening)] or gold_kinds[:1]
+    for needed in kinds:
+        golds = _requiring(needed, golds, f"this gold sentence has no {needed}")
+        predictions = _requiring(needed, predictions, "this is not the gold file's kind of tree")
+
+    wanted = {"details": details, "by_sentence": by_sentence}
+    if kinds == [BRACKETS]:
+        return BracketScore(golds, predictions, **wanted)
+    if kinds == [DEPENDENCIES]:
+        return AttachmentScore(golds, predictions, punctuation, **wanted)
+    both_sides = list(golds), list(predictions)
+    score = JointScore(*both_sides, **wanted)
+    score.dependencies = AttachmentScore(*both_sides, punctuation, **wanted)
+    return score
 
 
 def evaluate_as_evalb(
     gold: Treebank, predicted: Treebank, params: StrPath, *, encoding: str = "utf-8", on_error: ErrorHandler = stop
 ) -> Iterator[str]:
     """The lines that EVALB prints under the parameter file ``params``."""
+    from iparse_cli.scoring.evalb.parameters import read_parameters
+    from iparse_cli.scoring.evalb.report import evalb_report
+
     parameters = read_parameters(next(open_sources([params], encoding)))
-    golds, predictions = gold_sentences(gold, encoding, on_error), sentences_of(predicted, encoding, on_error)
-    return evalb_report(golds, predictions, parameters)
-
-
-def sentences_of(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> list[Sentence]:
-    if isinstance(treebank, str | os.PathLike):
-        return list(read_treebanks([treebank], encoding=encoding, on_error=on_error, blank_lines=True))
-    return list(treebank)
+    return evalb_report(_gold(gold, encoding, on_error), _predictions(predicted, encoding, on_error), parameters)
 
 
 def gold_sentences(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> list[Sentence]:
-    sentences = sentences_of(treebank, encoding, on_error)
-    if not any(sentence.words for sentence in sentences):
-        raise DataError("there are no gold trees", str(treebank) if isinstance(treebank, str | os.PathLike) else "")
-    return sentences
+    return list(_gold(treebank, encoding, on_error))
+
+
+def is_stored(path: StrPath) -> bool:
+    """True of a file or folder, which can be read twice, and false of a pipe."""
+    return os.fspath(path) != "-" and (Path(path).is_file() or Path(path).is_dir())
+
+
+def _gold(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> Iterator[Sentence]:
+    if isinstance(treebank, str | os.PathLike):
+        name, sentences = str(treebank), _read(treebank, encoding, on_error)
+    else:
+        name, sentences = "", iter(treebank)
+    seen = []
+    for sentence in sentences:
+        seen.append(sentence)
+        if sentence.words:
+            return chain(seen, sentences)
+    raise DataError("there are no gold trees", name)
+
+
+def _predictions(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> Iterable[Sentence]:
+    if not isinstance(treebank, str | os.PathLike):
+        return treebank
+    # What comes down a pipe is a parser's output, and not saved as the gold file is.
+    return _read(treebank, encoding if is_stored(treebank) else "utf-8", on_error)
+
+
+def _read(path: StrPath, encoding: str, on_error: ErrorHandler) -> Iterator[Sentence]:
+    return read_treebanks([path], encoding=encoding, on_error=on_error, blank_lines=True)
+
+
+def _kinds(sentences: list[Sentence]) -> list[str]:
+    return [kind for kind in _FORMAT_OF_KIND if any(_has(kind, sentence) for sentence in sentences)]
+
+
+def _has(kind: str, sentence: Sentence) -> bool:
+    if kind == BRACKETS:
+        return sentence.tree is not None
+    # CoNLL-U with no heads gets the scorer's own message, which says so.
+    return sentence.arcs is not None or (sentence.frame is not None and sentence.tree is None)
+
+
+def _requiring(kind: str, sentences: Iterable[Sentence], cause: str) -> Iterator[Sentence]:
+    for sentence in sentences:
+        if sentence.words and not _has(kind, sentence):
+            raise sentence.error(f"{cause}: run `iparse convert --to {_FORMAT_OF_KIND[kind]}` first")
+        yield sentence

@@ -1,12 +1,13 @@
 """``iparse eval``."""
 
-import gc
 import json
+from functools import partial
 
 import click
 
 from iparse_cli.commands import options
 from iparse_cli.commands.skipping import error_handler
+from iparse_cli.errors import DataError, ErrorHandler
 
 
 @click.command("eval")
@@ -42,7 +43,7 @@ def command(
     Example:
       iparse parse gold.mrg | iparse eval gold.mrg -
     """
-    from iparse_cli.api.evaluation import evaluate, evaluate_as_evalb, gold_sentences
+    from iparse_cli.api.evaluation import evaluate, evaluate_as_evalb, gold_sentences, is_stored
     from iparse_cli.scoring.report import Report
     from iparse_cli.storage.output import open_output
 
@@ -50,18 +51,31 @@ def command(
         raise click.UsageError("only one file can be standard input")
     if params and (as_json or details or no_punctuation or pred2):
         raise click.UsageError("--params writes EVALB's own report, so it takes no PRED2 or other scoring options")
-    # Scoring keeps both files in memory and makes no cycles, so collecting would only cost time.
-    gc.disable()
-    click.get_current_context().call_on_close(gc.enable)
     with error_handler(skip_errors) as on_error, open_output(output) as stream:
-        golds = gold_sentences(gold, encoding, on_error)
         if params:
-            lines = evaluate_as_evalb(golds, pred, params, encoding=encoding, on_error=on_error)
+            lines = evaluate_as_evalb(gold, pred, params, encoding=encoding, on_error=on_error)
             stream.writelines(f"{line}\n" for line in lines)
             return
-        scores = [
-            evaluate(golds, path, punctuation=not no_punctuation, encoding=encoding, on_error=on_error)
-            for path in filter(None, (pred, pred2))
-        ]
-        report = Report(scores, details, seed)
+        score = partial(
+            evaluate, punctuation=not no_punctuation, details=details, by_sentence=bool(pred2), encoding=encoding
+        )
+        if pred2 is None:
+            scores = [score(gold, pred, on_error=on_error)]
+        else:
+            # Each system needs the gold trees, whose errors are reported only once.
+            golds = gold if is_stored(gold) else gold_sentences(gold, encoding, on_error)
+            on_new_error = _without_repeats(on_error)
+            scores = [score(golds, path, on_error=on_new_error) for path in (pred, pred2)]
+        report = Report(scores, seed)
         print(json.dumps(report.as_dict()) if as_json else report, file=stream)
+
+
+def _without_repeats(on_error: ErrorHandler) -> ErrorHandler:
+    seen: set[str] = set()
+
+    def report(error: DataError) -> None:
+        if str(error) not in seen:
+            seen.add(str(error))
+            on_error(error)
+
+    return report

@@ -9,9 +9,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count, repeat
+from operator import itemgetter
 
 from iparse_cli.data.dependencies import dependency_heads
-from iparse_cli.data.escapes import composed
 from iparse_cli.data.sentence import Sentence
 
 ROOT = -1
@@ -25,11 +25,10 @@ Span = tuple[int, int]
 
 
 @dataclass
-class Document:
-    """A whole file's words, numbered from 0, with their character spans in its text without spaces."""
+class Passage:
+    """Consecutive sentences' words, numbered from 0, with their character spans in the text without spaces."""
 
     sentences: Sequence[Sentence]
-    text: str = ""
     forms: list[str] = field(default_factory=list)
     lemmas: list[str] = field(default_factory=list)
     upos: list[str] = field(default_factory=list)
@@ -45,7 +44,6 @@ class Document:
     sentence_spans: list[Span] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        tokens = []
         end = 0
         for sentence in self.sentences:
             before, start = len(self.forms) - 1, end
@@ -53,17 +51,16 @@ class Document:
                 self.heads += [before + head if head else ROOT for head in dependency_heads(sentence)]
                 self._add_columns(sentence)
             else:  # Text with no words, in the place of a skipped sentence.
-                tokens.append(_SPACES.sub("", sentence.text or ""))
-                end += len(tokens[-1])
+                end += len(sentence.text or "")
             for first, last, form, _ in _tokens(sentence):
-                tokens.append(form if form.isalnum() else _SPACES.sub("", form))
-                self.token_spans.append(span := (end, end := end + len(tokens[-1])))
+                span = (end, end + len(form if form.isalnum() else _SPACES.sub("", form)))
+                end = span[1]
+                self.token_spans.append(span)
                 self.spans += [span] * (last - first)
                 if last - first > 1:
                     self.in_multiword.update(range(before + 1 + first, before + 1 + last))
             self.sentence_spans.append((start, end))
         self.relations = [relation.partition(":")[0] for relation in self.relations]
-        self.text = "".join(tokens)
 
     def _add_columns(self, sentence: Sentence) -> None:
         self.forms += sentence.words
@@ -74,11 +71,17 @@ class Document:
             column += values
 
     def sentence_at(self, character: int) -> int:
-        return max(bisect_right(self.sentence_spans, (character, len(self.text) + 1)) - 1, 0)
+        return max(bisect_right(self.sentence_spans, character, key=itemgetter(0)) - 1, 0)
 
     def spelling(self, word: int) -> str:
         form = self.forms[word]
         return (form if word in self.in_multiword else _SPACES.sub("", form)).lower()
+
+
+def text_without_spaces(sentence: Sentence) -> str:
+    if sentence.frame and sentence.frame.other_rows:
+        return _SPACES.sub("", "".join([form for _, _, form, _ in sentence.frame.tokens()]))
+    return _SPACES.sub("", "".join(sentence.frame.forms if sentence.frame else sentence.words))
 
 
 def _tokens(sentence: Sentence) -> Iterable[tuple[int, int, str, str]]:
@@ -87,9 +90,8 @@ def _tokens(sentence: Sentence) -> Iterable[tuple[int, int, str, str]]:
     return zip(count(), count(1), sentence.frame.forms if sentence.frame else sentence.words, repeat(""))
 
 
-def align(gold: Document, predicted: Document) -> list[int]:
-    """For each predicted word, its gold word or UNALIGNED."""
-    _check_same_text(gold, predicted)
+def align(gold: Passage, predicted: Passage) -> list[int]:
+    """For each predicted word, its gold word or UNALIGNED. Both sides must spell the same text."""
     partners = [UNALIGNED] * len(predicted.forms)
     ours = theirs = 0
     while theirs < len(gold.forms) and ours < len(predicted.forms):
@@ -111,39 +113,23 @@ def align(gold: Document, predicted: Document) -> list[int]:
     return partners
 
 
-def _check_same_text(gold: Document, predicted: Document) -> None:
-    if gold.text == predicted.text:
-        return
-    pairs = enumerate(zip(gold.text, predicted.text, strict=False))
-    at = next((at for at, (one, other) in pairs if one != other), min(len(gold.text), len(predicted.text)))
-    theirs = gold.sentences[gold.sentence_at(at)]
-    if at == len(predicted.text):
-        raise theirs.error("the predictions end before this sentence does")
-    here, there = (repr(text[at : at + 20]) if text[at:] else "nothing more" for text in (predicted.text, gold.text))
-    starts = {composed(text[at : at + 20])[:1] for text in (predicted.text, gold.text)}
-    advice = "; only one of the files has its accents composed (Unicode NFC)" if len(starts) == 1 else ""
-    raise predicted.sentences[predicted.sentence_at(at)].error(
-        f"the text differs from {theirs.place}: {here} here, {there} there{advice}"
-    )
-
-
-def _multiword_stretch(gold: Document, theirs: int, predicted: Document, ours: int) -> tuple[range, range]:
+def _multiword_stretch(gold: Passage, theirs: int, predicted: Passage, ours: int) -> tuple[range, range]:
     """The fewest words of each file, from here on, that no multiword token sticks out of."""
-    documents, cursors = (gold, predicted), [theirs, ours]
+    passages, cursors = (gold, predicted), [theirs, ours]
     leader = 0 if theirs in gold.in_multiword else 1
-    start, end = documents[leader].spans[cursors[leader]]
-    other, word = documents[1 - leader], cursors[1 - leader]
+    start, end = passages[leader].spans[cursors[leader]]
+    other, word = passages[1 - leader], cursors[1 - leader]
     cursors[1 - leader] += word not in other.in_multiword and other.spans[word][0] < start
     firsts = cursors.copy()
 
     def is_inside(side: int) -> bool:
-        left, right = documents[side].spans[cursors[side]]
-        return left < end if cursors[side] in documents[side].in_multiword else right <= end
+        left, right = passages[side].spans[cursors[side]]
+        return left < end if cursors[side] in passages[side].in_multiword else right <= end
 
-    while any(map(is_inside, unfinished := [side for side in (0, 1) if cursors[side] < len(documents[side].forms)])):
-        side = min(unfinished, key=lambda side: documents[side].spans[cursors[side]][0])
-        if cursors[side] in documents[side].in_multiword:
-            end = max(end, documents[side].spans[cursors[side]][1])
+    while any(map(is_inside, unfinished := [side for side in (0, 1) if cursors[side] < len(passages[side].forms)])):
+        side = min(unfinished, key=lambda side: passages[side].spans[cursors[side]][0])
+        if cursors[side] in passages[side].in_multiword:
+            end = max(end, passages[side].spans[cursors[side]][1])
         cursors[side] += 1
     return range(firsts[0], cursors[0]), range(firsts[1], cursors[1])
 

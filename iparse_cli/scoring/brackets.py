@@ -3,140 +3,106 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
-from itertools import accumulate, pairwise, zip_longest
-from operator import eq
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import Any
 
-from iparse_cli.data.normalise import normalise, unwrap_unusual_roots
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.data.tree import Tree
+from iparse_cli.scoring.bracket_comparison import Bracket, Comparison, comparisons
 from iparse_cli.scoring.counts import Counts, percentage
 from iparse_cli.scoring.details import NOTHING, Details, Difference, SentenceResult
-from iparse_cli.scoring.pairing import character_starts, pair_sentences
+from iparse_cli.scoring.function_tags import compare_function_tags, has_function_tags
+from iparse_cli.scoring.pairing import with_opening
 from iparse_cli.version import VERSION
 
-PUNCTUATION_POS = frozenset({",", ":", "``", "''", "."})
 _WORDS_SHOWN = 6
-
-Bracket = tuple[str, int, int]
-
-
-class _Comparison(NamedTuple):
-    """One sentence's brackets (which may repeat), on a scale where gold word ``i`` starts at ``starts[i]``."""
-
-    starts: list[int]
-    gold: list[Bracket]
-    predicted: list[Bracket]
-    right_pos: int = 0
-    by_characters: bool = False
-
-    def counts(self) -> Counts:
-        distinct = set(self.gold)
-        if len(distinct) == len(self.gold):
-            matched = len(distinct.intersection(self.predicted))
-        else:
-            matched = (Counter(self.gold) & Counter(self.predicted)).total()
-        return Counts(matched, len(self.gold), len(self.predicted))
-
-
-def _with_own_trees(sentences: Iterable[Sentence]) -> list[Sentence]:
-    """Unwrapping changes a tree that has no known root, so the caller's are copied."""
-    return [replace(s, tree=replace(s.tree)) if s.tree and s.tree.root is None else s for s in sentences]
 
 
 class BracketScore:
+    """Reads both sides once, and keeps only totals unless ``details`` or ``by_sentence`` is asked for."""
+
     headline = "f1"
 
-    def __init__(self, gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> None:
-        gold, predicted = _with_own_trees(gold), _with_own_trees(predicted)
-        unwrap_unusual_roots(gold, predicted)
-        self._pairs = list(pair_sentences(gold, predicted))
+    def __init__(
+        self,
+        gold: Iterable[Sentence],
+        predicted: Iterable[Sentence],
+        *,
+        details: bool = False,
+        by_sentence: bool = False,
+    ) -> None:
+        (gold_opening, gold), (opening, predicted) = with_opening(gold), with_opening(predicted)
+        are_tagged = has_function_tags(gold_opening) and has_function_tags(opening)
+        self.function_tags = Counts() if are_tagged else None
+        self.details = Details() if details else None
         self.by_sentence: list[Counts] = []
-        self._right_pos = self._retokenised = self._exact = 0
-        for pair in self._pairs:
-            comparison = _compare(*pair)
-            self.by_sentence.append(counts := comparison.counts())
-            self._right_pos += comparison.right_pos
-            self._retokenised += comparison.by_characters
-            self._exact += counts.matched == counts.gold == counts.predicted and bool(pair[1].words)
-        self.counts = Counts.total(self.by_sentence)
+        self._differences: Counter[str] = Counter()
+
+        all_matched = all_gold = all_predicted = sentences = exact = words = right_pos = 0
+        for comparison in comparisons(gold, predicted):
+            theirs, ours = comparison.gold.brackets(), comparison.predicted.brackets()
+            distinct = set(theirs)
+            found = distinct.intersection(ours)
+            matched = len(found)
+            if len(distinct) < len(theirs):  # A bracket that is repeated can be matched again.
+                matched = (Counter(theirs) & Counter(ours)).total()
+            all_matched += matched
+            all_gold += len(theirs)
+            all_predicted += len(ours)
+            sentences += 1
+            exact += matched == len(theirs) == len(ours) and comparison.difference != "missing"
+            words += len(comparison.sentence.words)
+            right_pos += comparison.right_pos
+            if comparison.difference:
+                self._differences[comparison.difference] += 1
+            if self.function_tags is not None:
+                self.function_tags = self.function_tags.plus(compare_function_tags(comparison, found))
+            if self.details:
+                _add_details(self.details, comparison, Counter(theirs), Counter(ours))
+            if by_sentence:
+                self.by_sentence.append(Counts(matched, len(theirs), len(ours)))
+
+        self.counts = Counts(all_matched, all_gold, all_predicted)
         self.precision, self.recall, self.f1 = self.counts.precision, self.counts.recall, self.counts.f1
-        self.pos_accuracy = percentage(self._right_pos, sum(len(gold.words) for gold, _ in self._pairs))
+        self.sentences = sentences
+        self.exact_match = percentage(exact, sentences)
+        self.pos_accuracy = percentage(right_pos, words)
 
     @property
     def signature(self) -> str:
-        alignment = "characters" if self._retokenised else "tokens"
+        alignment = "characters" if self._differences["retokenised"] or self._differences["resplit"] else "tokens"
         return f"brackets|labelled|collins|punctuation:gold-tags|root:ignored|align:{alignment}|iparse:{VERSION}"
 
-    def as_dict(self) -> dict[str, float | str]:
+    def as_dict(self) -> dict[str, Any]:
         return {
             "precision": self.precision,
             "recall": self.recall,
             "f1": self.f1,
-            "exact_match": percentage(self._exact, len(self._pairs)),
+            "exact_match": self.exact_match,
             "pos_accuracy": self.pos_accuracy,
+            **({} if self.function_tags is None else {"function_tag_f1": self.function_tags.f1}),
             **self.counts._asdict(),
-            "sentences": len(self._pairs),
-            "missing": sum(not predicted.words for _, predicted in self._pairs),
-            "retokenised": self._retokenised,
+            "sentences": self.sentences,
+            **{name: self._differences[name] for name in ("missing", "retokenised", "resplit")},
             "signature": self.signature,
         }
 
-    def details(self) -> Details:
-        details = Details()
-        for gold, predicted in self._pairs:
-            comparison = _compare(gold, predicted)
-            theirs, ours = Counter(comparison.gold), Counter(comparison.predicted)
-            for tally, brackets in (
-                (details.gold, theirs),
-                (details.predicted, ours),
-                (details.matched, theirs & ours),
-            ):
-                tally.update(label for label, _, _ in brackets.elements())
-            differences = []
-            for (start, end), labels in _disagreements(theirs - ours, ours - theirs):
-                details.confusions[labels] += 1
-                words = gold.words[bisect_right(comparison.starts, start) - 1 : bisect_left(comparison.starts, end)]
-                words[_WORDS_SHOWN // 2 : -_WORDS_SHOWN // 2] = ["…"] * (len(words) > _WORDS_SHOWN)
-                differences.append(Difference(" ".join(words), *labels))
-            details.sentences.append(SentenceResult(gold.place, gold.words, comparison.counts(), differences))
-        return details
 
-
-def _compare(gold: Sentence, predicted: Sentence) -> _Comparison:
-    gold_tree = _normalised(gold)
-    tree = _normalised(predicted) if predicted.words else Tree([], [], [])
-    counted = [pos not in PUNCTUATION_POS for pos in gold_tree.pos]
-    characters = character_starts(gold, predicted) if predicted.words else None
-    # Positions skip gold's punctuation, so that no bracket depends on it.
-    if characters is None:
-        starts = [0, *accumulate(counted)]
-        right_pos = sum(map(eq, gold_tree.pos, tree.pos))
-        return _Comparison(starts, _brackets(gold_tree, starts), _brackets(tree, starts), right_pos)
-
-    gold_spans, spans = (list(pairwise(side)) for side in characters)
-    squeezed = [
-        0,
-        *accumulate(is_counted for is_counted, span in zip(counted, gold_spans, strict=True) for _ in range(*span)),
-    ]
-    starts, predicted_starts = ([squeezed[at] for at in side] for side in characters)
-    right_pos = len(set(zip(gold_spans, gold_tree.pos, strict=True)) & set(zip(spans, tree.pos, strict=True)))
-    return _Comparison(starts, _brackets(gold_tree, starts), _brackets(tree, predicted_starts), right_pos, True)
-
-
-def _normalised(sentence: Sentence) -> Tree:
-    if sentence.tree is None:
-        raise sentence.error("expected a bracketed tree")
-    return normalise(sentence.tree)
-
-
-def _brackets(tree: Tree, position: list[int]) -> list[Bracket]:
-    return [
-        ("ADVP" if label == "PRT" else label, first, last)
-        for label, start, end in tree.phrases
-        if (first := position[start]) < (last := position[end])
-    ]
+def _add_details(details: Details, comparison: Comparison, gold: Counter[Bracket], predicted: Counter[Bracket]) -> None:
+    matched = gold & predicted
+    for tally, brackets in ((details.gold, gold), (details.predicted, predicted), (details.matched, matched)):
+        tally.update(label for label, _, _ in brackets.elements())
+    sentence = comparison.sentence
+    differences = []
+    for (start, end), labels in _disagreements(gold - predicted, predicted - gold):
+        details.confusions[labels] += 1
+        words = sentence.words[bisect_right(comparison.starts, start) - 1 : bisect_left(comparison.starts, end)]
+        if end > comparison.starts[-1]:  # It runs on into the next sentence.
+            words = [*words[:_WORDS_SHOWN], "…"]
+        elif len(words) > _WORDS_SHOWN:
+            words = [*words[: _WORDS_SHOWN // 2], "…", *words[-_WORDS_SHOWN // 2 :]]
+        differences.append(Difference(" ".join(words), *labels))
+    counts = Counts(matched.total(), gold.total(), predicted.total())
+    details.add(SentenceResult(sentence.place, sentence.words, counts, differences))
 
 
 def _disagreements(missed: Counter[Bracket], extra: Counter[Bracket]) -> list[tuple[tuple[int, int], tuple[str, str]]]:

@@ -17,6 +17,9 @@ class Counts(NamedTuple):
     def total(cls, parts: Iterable["Counts"]) -> "Counts":
         return cls(*map(sum, zip(*parts, strict=True)))
 
+    def plus(self, other: "Counts") -> "Counts":
+        return Counts(self.matched + other.matched, self.gold + other.gold, self.predicted + other.predicted)
+
     def as_dict(self) -> dict[str, float]:
         return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **self._asdict()}
 

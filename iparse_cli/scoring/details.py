@@ -1,5 +1,6 @@
 """What lies behind a score: results by label and by length, confusions, and the worst sentences."""
 
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -39,28 +40,31 @@ class SentenceResult(NamedTuple):
 class Details:
     """Of labelled brackets, or of labelled attachments."""
 
-    sentences: list[SentenceResult] = field(default_factory=list)
     matched: Counter[str] = field(default_factory=Counter)
     gold: Counter[str] = field(default_factory=Counter)
     predicted: Counter[str] = field(default_factory=Counter)
     confusions: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How often the first label was given as the second."""
+    worst: list[SentenceResult] = field(default_factory=list)
+    """The few sentences with the most errors."""
+    _bands: defaultdict[int, Counts] = field(default_factory=lambda: defaultdict(Counts))
+
+    def add(self, sentence: SentenceResult) -> None:
+        band = min((len(sentence.words) - 1) // _LENGTH_STEP * _LENGTH_STEP, _LONGEST_BAND)
+        self._bands[band] = self._bands[band].plus(sentence.counts)
+        if sentence.errors:
+            insort(self.worst, sentence, key=lambda result: -result.errors)
+            del self.worst[_WORST_SHOWN:]
 
     def by_label(self) -> dict[str, Counts]:
         labels = sorted(self.gold | self.predicted, key=lambda label: (-self.gold[label], label))
         return {label: Counts(self.matched[label], self.gold[label], self.predicted[label]) for label in labels}
 
     def by_length(self) -> dict[str, Counts]:
-        bands = defaultdict(list)
-        for sentence in self.sentences:
-            bands[min((len(sentence.words) - 1) // _LENGTH_STEP * _LENGTH_STEP, _LONGEST_BAND)].append(sentence.counts)
         return {
-            f"{low + 1}{'+' if low == _LONGEST_BAND else f'-{low + _LENGTH_STEP}'}": Counts.total(bands[low])
-            for low in sorted(bands)
+            f"{low + 1}+" if low == _LONGEST_BAND else f"{low + 1}-{low + _LENGTH_STEP}": counts
+            for low, counts in sorted(self._bands.items())
         }
-
-    def worst(self) -> list[SentenceResult]:
-        return sorted((s for s in self.sentences if s.errors), key=lambda sentence: -sentence.errors)[:_WORST_SHOWN]
 
     def as_dict(self) -> dict[str, Any]:
         confusions = self.confusions.most_common(_CONFUSIONS_SHOWN)
@@ -75,7 +79,7 @@ class Details:
                     "f1": s.counts.f1,
                     "differences": [d._asdict() for d in s.differences],
                 }
-                for s in self.worst()
+                for s in self.worst
             ],
         }
 
@@ -86,7 +90,7 @@ class Details:
             _counts_table("words", self.by_length()),
             format_table([("gold", "predicted", "confusions"), *confusions]),
         ]
-        for sentence in self.worst():
+        for sentence in self.worst:
             heading = printable(f"{sentence.place} (F1 {sentence.counts.f1:.2f}): {' '.join(sentence.words)}")
             sections.append(f"{heading}\n{format_table([Difference._fields, *sentence.differences])}")
         return "\n\n".join(sections)

@@ -16,12 +16,11 @@ Score = BracketScore | AttachmentScore
 @dataclass
 class Report:
     scores: list[Score]
-    with_details: bool
     seed: int
 
     def as_dict(self) -> dict[str, Any]:
         """The first system's figures; a second system's are under ``pred2``."""
-        first, *others = (s.as_dict() | (s.details().as_dict() if self.with_details else {}) for s in self.scores)
+        first, *others = (s.as_dict() | (s.details.as_dict() if s.details else {}) for s in self.scores)
         if others:
             return first | {
                 "pred2": others[0],
@@ -33,7 +32,8 @@ class Report:
         figures = [score.as_dict() for score in self.scores]
         signatures = dict.fromkeys(f"signature: {score.pop('signature')}" for score in figures)
         titles = ["PRED", "PRED2"] if len(figures) > 1 else []
-        rows = [(name, *(score[name] for score in figures)) for name in figures[0]]
+        names = dict.fromkeys(name for score in figures for name in score)
+        rows = [(name, *(score.get(name, "") for score in figures)) for name in names]
         sections = [format_table([("", *titles), *rows] if titles else rows), "\n".join(signatures)]
         if titles:
             test = self._bootstrap()
@@ -42,10 +42,9 @@ class Report:
                 f"(95% interval {test.low:+.2f} to {test.high:+.2f}), p = {test.p_value:.4f}\n"
                 f"paired bootstrap, {test.samples:,} samples, seed {test.seed}"
             )
-        if self.with_details:
-            sections += [
-                f"{title}\n\n{s.details()}".lstrip("\n") for title, s in zip(titles or [""], self.scores, strict=True)
-            ]
+        for title, score in zip(titles or [""], self.scores, strict=True):
+            if score.details:
+                sections.append(f"{title}\n\n{score.details}" if title else str(score.details))
         return "\n\n".join(sections)
 
     def _bootstrap(self) -> "Bootstrap":

@@ -1,11 +1,13 @@
 import io
 import json
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import head_lists, read
 from udtools import udeval
 
+from iparse_cli.scoring import attachment
 from iparse_cli.scoring.attachment import AttachmentScore
 from iparse_cli.scoring.counts import Counts
 
@@ -46,11 +48,12 @@ def analysis_of(draw, text):
 
 def assert_official(gold, predicted):
     official = udeval.evaluate(*(udeval.load_conllu(io.StringIO(text), "", {}) for text in (gold, predicted)))
-    score = AttachmentScore(read(gold, "conllu"), read(predicted, "conllu"))
+    with patch.object(attachment, "_WORDS_AT_ONCE", 1):
+        score = AttachmentScore(read(gold, "conllu"), read(predicted, "conllu"), details=True, by_sentence=True)
     expected = {name.lower(): (s.correct, s.gold_total, s.system_total) for name, s in official.items()}
     del expected["elas"], expected["eulas"]
     assert score.counts == expected
-    assert Counts.total(score.by_sentence) == Counts.total(score.details().by_label().values()) == expected["las"]
+    assert Counts.total(score.by_sentence) == Counts.total(score.details.by_label().values()) == expected["las"]
 
 
 @settings(max_examples=400)

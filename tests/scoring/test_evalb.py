@@ -38,3 +38,11 @@ def test_there_is_no_size_limit(evalb, cases):
 def test_a_bad_parameter_names_its_line(evalb, cases):
     tree = cases / "node-counts.mrg"
     assert "p.prm:2: 'LABELLED' is not" in evalb(tree, tree, "# x\nLABELLED 1\n", status=1).stderr
+
+
+def test_a_line_of_bare_leaves_is_one_sentence(evalb, tmp_path):
+    tree = "(S (A (P we)) (B (Q sang)))\n"
+    (tmp_path / "gold").write_text(tree * 3)
+    (tmp_path / "pred").write_text(f"(P we) (Q sang)\n\n{tree}")
+    rows = [line.split() for line in evalb(tmp_path / "gold", tmp_path / "pred").stdout.splitlines()[3:6]]
+    assert [row[2:4] for row in rows] == [["0", "0.00"], ["2", "0.00"], ["0", "100.00"]]

@@ -1,14 +1,17 @@
 """EVALB's report, character for character."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise, zip_longest
 
 from iparse_cli.data.sentence import Sentence
+from iparse_cli.scoring.bracket_comparison import side_by_side
 from iparse_cli.scoring.counts import percentage
 from iparse_cli.scoring.evalb.comparison import Status, Verdict, compare
 from iparse_cli.scoring.evalb.parameters import Parameters
+from iparse_cli.scoring.pairing import with_opening
 
 _RULE = "=" * 76
 _HEADING = (
@@ -20,37 +23,96 @@ _HEADING = (
 log = logging.getLogger("iparse.eval")
 
 
-def evalb_report(gold: Sequence[Sentence], predicted: Sequence[Sentence], parameters: Parameters) -> Iterator[str]:
+def evalb_report(gold: Iterable[Sentence], predicted: Iterable[Sentence], parameters: Parameters) -> Iterator[str]:
     """The lines of EVALB's standard output. Sentences that it leaves unscored are also logged."""
     if parameters.debug:
         log.warning("DEBUG is ignored: this is the report of DEBUG 0")
-    if not (_is_tree_per_line(gold) and _is_tree_per_line(predicted)):
-        gold, predicted = ([s for s in sentences if not s.is_blank_line] for sentences in (gold, predicted))
+    (gold_opening, gold), (opening, predicted) = with_opening(_whole_lines(gold)), with_opening(_whole_lines(predicted))
+    if not (_is_tree_per_line(gold_opening) and _is_tree_per_line(opening)):
+        gold, predicted = ((s for s in sentences if not s.is_blank_line) for sentences in (gold, predicted))
     yield from _HEADING
-    verdicts = []
-    errors = 0
-    for number, (gold_sentence, prediction) in enumerate(zip(gold, predicted, strict=False), 1):
-        if any(sentence.words and not sentence.tree for sentence in (gold_sentence, prediction)):
-            raise (gold_sentence if prediction.tree or not prediction.words else prediction).error(
-                "--params scores only bracketed trees"
-            )
-        verdict = compare(gold_sentence.tree, prediction.tree, parameters)
-        if verdict.status == Status.ERROR:
-            log.warning("%s", prediction.error(f"not scored: {verdict.cause}"))
-            # EVALB lets one more error pass than MAX_ERROR says.
-            if (errors := errors + 1) > parameters.max_error + 1:
-                raise prediction.error(f"stopped, as EVALB does, at over MAX_ERROR = {parameters.max_error} errors")
-        verdicts.append(verdict)
-        yield _row(number, verdict)
+    everything, short = _Totals(), _Totals()
+    unpaired = None
+    gold_lines = predicted_lines = 0
+    for truth, guess in zip_longest(gold, predicted):
+        gold_lines += truth is not None
+        predicted_lines += guess is not None
+        if truth is None or guess is None:
+            if unpaired is None and (truth or guess).words:
+                unpaired = truth or guess
+            continue
+        verdict = _verdict(truth, guess, parameters)
+        everything.add(verdict)
+        if verdict.length <= parameters.cutoff_len:
+            short.add(verdict)
+        # EVALB lets one more error pass than MAX_ERROR says.
+        if verdict.status == Status.ERROR and everything.statuses[Status.ERROR] > parameters.max_error + 1:
+            raise guess.error(f"stopped, as EVALB does, at over MAX_ERROR = {parameters.max_error} errors")
+        yield _row(gold_lines, verdict)
 
-    yield from (_RULE, _total_row(verdicts), "=== Summary ===")
-    yield from _summary("All", verdicts)
-    yield from _summary(f"len<={parameters.cutoff_len}", [v for v in verdicts if v.length <= parameters.cutoff_len])
-    if unscored := sum(verdict.status != Status.VALID for verdict in verdicts):
-        log.warning(f"{unscored:,} of {len(verdicts):,} sentences {'was' if unscored == 1 else 'were'} not scored")
-    for unpaired in (*gold[len(predicted) :], *predicted[len(gold) :]):
-        if unpaired.words:
-            raise unpaired.error(f"{len(gold):,} gold lines but {len(predicted):,} predicted; this has no counterpart")
+    yield from (_RULE, _total_row(everything), "=== Summary ===")
+    yield from _summary("All", everything)
+    yield from _summary(f"len<={parameters.cutoff_len}", short)
+    sentences = everything.statuses.total()
+    if unscored := sentences - everything.statuses[Status.VALID]:
+        log.warning(f"{unscored:,} of {sentences:,} sentences {'was' if unscored == 1 else 'were'} not scored")
+    if unpaired:
+        raise unpaired.error(f"{gold_lines:,} gold lines but {predicted_lines:,} predicted; this has no counterpart")
+
+
+@dataclass
+class _Totals:
+    """All but ``statuses`` are of the valid sentences."""
+
+    statuses: Counter[Status] = field(default_factory=Counter)
+    matched: int = 0
+    gold: int = 0
+    predicted: int = 0
+    crossing: int = 0
+    words: int = 0
+    right_tags: int = 0
+    complete: int = 0
+    with_no_crossing: int = 0
+    with_few_crossings: int = 0
+
+    def add(self, verdict: Verdict) -> None:
+        self.statuses[verdict.status] += 1
+        if verdict.status != Status.VALID:
+            return
+        self.matched += verdict.matched
+        self.gold += verdict.gold
+        self.predicted += verdict.predicted
+        self.crossing += verdict.crossing
+        self.words += verdict.words
+        self.right_tags += verdict.right_tags
+        self.complete += verdict.matched == verdict.gold == verdict.predicted
+        self.with_no_crossing += verdict.crossing == 0
+        self.with_few_crossings += verdict.crossing <= 2
+
+
+def _verdict(gold: Sentence, predicted: Sentence, parameters: Parameters) -> Verdict:
+    for sentence in (gold, predicted):
+        if sentence.words and not sentence.tree:
+            raise sentence.error("--params scores only bracketed trees")
+    verdict = compare(gold.tree, predicted.tree, parameters)
+    if verdict.status == Status.ERROR:
+        log.warning("%s", predicted.error(f"not scored: {verdict.cause}"))
+    return verdict
+
+
+def _whole_lines(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """To EVALB, a line with leaves that no bracket joins, such as ``(A a) (B b)``, is one sentence."""
+    for (source, line), group in groupby(sentences, key=lambda sentence: (sentence.source, sentence.line)):
+        if not line:  # They were not read from a file.
+            yield from group
+            continue
+        parts = list(group)
+        trees = [part.tree for part in parts if part.tree]
+        if len(trees) > 1 and any(tree.root is None and not tree.phrases for tree in trees):
+            whole = side_by_side(trees)
+            yield Sentence(whole.spoken_words(), source, line, tree=whole)
+        else:
+            yield from parts
 
 
 def _is_tree_per_line(sentences: Sequence[Sentence]) -> bool:
@@ -65,14 +127,7 @@ def _row(number: int, v: Verdict) -> str:
     )
 
 
-def _total(verdicts: list[Verdict]) -> Verdict:
-    counts = ("matched", "gold", "predicted", "crossing", "words", "right_tags")
-    sums: dict[str, Any] = {name: sum(getattr(verdict, name) for verdict in verdicts) for name in counts}
-    return Verdict(0, Status.VALID, **sums)
-
-
-def _total_row(verdicts: list[Verdict]) -> str:
-    v = _total(verdicts)
+def _total_row(v: _Totals) -> str:
     brackets = (
         f"{percentage(v.matched, v.gold):22.2f} {percentage(v.matched, v.predicted):6.2f} "
         f"{v.matched:6d} {v.gold:5d} {v.predicted:5d}  {v.crossing:5d}"
@@ -81,22 +136,21 @@ def _total_row(verdicts: list[Verdict]) -> str:
     return brackets + tags if v.gold and v.predicted else tags
 
 
-def _summary(title: str, verdicts: list[Verdict]) -> Iterator[str]:
-    valid = [verdict for verdict in verdicts if verdict.status == Status.VALID]
-    total = _total(valid)
+def _summary(title: str, total: _Totals) -> Iterator[str]:
+    valid = total.statuses[Status.VALID]
     recall, precision = percentage(total.matched, total.gold), percentage(total.matched, total.predicted)
     figures: dict[str, int | float | str] = {
-        "Number of sentence": len(verdicts),
-        "Number of Error sentence": sum(verdict.status == Status.ERROR for verdict in verdicts),
-        "Number of Skip  sentence": sum(verdict.status == Status.SKIP for verdict in verdicts),
-        "Number of Valid sentence": len(valid),
+        "Number of sentence": total.statuses.total(),
+        "Number of Error sentence": total.statuses[Status.ERROR],
+        "Number of Skip  sentence": total.statuses[Status.SKIP],
+        "Number of Valid sentence": valid,
         "Bracketing Recall": recall,
         "Bracketing Precision": precision,
         "Bracketing FMeasure": 2 * precision * recall / (precision + recall) if total.matched else "-nan",
-        "Complete match": percentage(sum(v.matched == v.gold == v.predicted for v in valid), len(valid)),
-        "Average crossing": total.crossing / len(valid) if valid else 0.0,
-        "No crossing": percentage(sum(v.crossing == 0 for v in valid), len(valid)),
-        "2 or less crossing": percentage(sum(v.crossing <= 2 for v in valid), len(valid)),
+        "Complete match": percentage(total.complete, valid),
+        "Average crossing": total.crossing / valid if valid else 0.0,
+        "No crossing": percentage(total.with_no_crossing, valid),
+        "2 or less crossing": percentage(total.with_few_crossings, valid),
         "Tagging accuracy": percentage(total.right_tags, total.words),
     }
     yield from ("", f"-- {title} --")
