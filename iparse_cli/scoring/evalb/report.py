@@ -4,10 +4,9 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.scoring.bracket_comparison import side_by_side
 from iparse_cli.scoring.counts import percentage
 from iparse_cli.scoring.evalb.comparison import Status, Verdict, compare
 from iparse_cli.scoring.evalb.parameters import Parameters
@@ -27,7 +26,7 @@ def evalb_report(gold: Iterable[Sentence], predicted: Iterable[Sentence], parame
     """The lines of EVALB's standard output. Sentences that it leaves unscored are also logged."""
     if parameters.debug:
         log.warning("DEBUG is ignored: this is the report of DEBUG 0")
-    (gold_opening, gold), (opening, predicted) = with_opening(_whole_lines(gold)), with_opening(_whole_lines(predicted))
+    (gold_opening, gold), (opening, predicted) = with_opening(gold), with_opening(predicted)
     if not (_is_tree_per_line(gold_opening) and _is_tree_per_line(opening)):
         gold, predicted = ((s for s in sentences if not s.is_blank_line) for sentences in (gold, predicted))
     yield from _HEADING
@@ -98,21 +97,6 @@ def _verdict(gold: Sentence, predicted: Sentence, parameters: Parameters) -> Ver
     if verdict.status == Status.ERROR:
         log.warning("%s", predicted.error(f"not scored: {verdict.cause}"))
     return verdict
-
-
-def _whole_lines(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """To EVALB, a line with leaves that no bracket joins, such as ``(A a) (B b)``, is one sentence."""
-    for (source, line), group in groupby(sentences, key=lambda sentence: (sentence.source, sentence.line)):
-        if not line:  # They were not read from a file.
-            yield from group
-            continue
-        parts = list(group)
-        trees = [part.tree for part in parts if part.tree]
-        if len(trees) > 1 and any(tree.root is None and not tree.phrases for tree in trees):
-            whole = side_by_side(trees)
-            yield Sentence(whole.spoken_words(), source, line, tree=whole)
-        else:
-            yield from parts
 
 
 def _is_tree_per_line(sentences: Sequence[Sentence]) -> bool:
