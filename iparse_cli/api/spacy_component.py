@@ -1,6 +1,5 @@
 """The spaCy component. Importing this module lets ``nlp.add_pipe("iparse")`` find it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
@@ -18,11 +17,10 @@ from iparse_cli.api.spacy_phrases import add_extensions, keep_phrases, noun_chun
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import Word
 from iparse_cli.errors import DataError
+from iparse_cli.formats.prose import split_text
 from iparse_cli.parser import Parser, check_request
 from iparse_cli.segmenting.segmenter import Segmenter
 from iparse_cli.storage.capabilities import Provides
-
-_PARAGRAPH = re.compile(r"\S.*(\n[^\S\n]*\S.*)*")
 
 
 @Language.factory(
@@ -97,13 +95,9 @@ def _sentence_spans(doc: Doc, segmenter: Segmenter) -> list[Span]:
     """Boundaries that are set, or ruled out, stand. The model's segmenter decides the rest."""
     if doc.has_annotation("SENT_START", require_complete=True):
         return list(doc.sents)
-    text = doc.text
-    ends = {
-        paragraph.start() + segment.offsets[-1][1]
-        for paragraph in _PARAGRAPH.finditer(text)
-        for segment in segmenter.sentences(paragraph[0])
-        if segment.offsets
-    }
+    # A line that iparse would not read is still parsed, since spaCy has made tokens of it.
+    found = split_text(doc.text, segmenter=segmenter, on_error=lambda _: None)
+    ends = {offsets[-1][1] for sentence in found if (offsets := sentence.doc_offsets())}
     starts = [0]
     has_ended = False
     for token in doc:
