@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from iparse_cli.neural.context import PositionalLayer
 from iparse_cli.neural.incremental import IncrementalParser
 from iparse_cli.neural.parser import NeuralParser
 from iparse_cli.scoring.brackets import BracketScore
+from iparse_cli.storage.capabilities import Provides
 from iparse_cli.tables import Cell, format_table
 
 WindowKind = Literal["strict", "relaxed"]
@@ -78,11 +79,12 @@ def score_conditions(
     parser: NeuralParser, gold: Sequence[Sentence], conditions: Iterable[Condition]
 ) -> AttentionScores:
     # No condition touches the encoder, so where tags can be read by themselves it runs only once.
-    tagged = list(parser.tag(gold)) if isinstance(parser, IncrementalParser) else []
+    incremental = cast("IncrementalParser", parser) if Provides.INCREMENTAL in parser.provides else None
+    tagged = list(incremental.tag(gold)) if incremental else []
     scores = AttentionScores(0.0, {}, {}, "")
     for condition in conditions:
         with _applied(parser, condition):
-            parsed = parser.readout(tagged) if isinstance(parser, IncrementalParser) else parser.parse(gold)
+            parsed = incremental.readout(tagged) if incremental else parser.parse(gold)
             score = BracketScore(gold, parsed)
         if isinstance(condition, Ablation):
             scores.ablations[condition] = score.f1

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from iparse_cli.data.words import UNSET
 from iparse_cli.errors import ModelError
+from iparse_cli.storage.capabilities import Provides
 from iparse_cli.storage.model_folder import ModelFolder
 from iparse_cli.tables import Cell, format_table
 from iparse_cli.transition.files import load_model
@@ -51,7 +52,7 @@ class EmbeddingMaps:
 
 
 def map_embeddings(folder: ModelFolder, seed: int = 0) -> EmbeddingMaps:
-    if folder.parser != "transition":
+    if Provides.TRANSITIONS not in folder.provides:
         raise ModelError(f"{folder.name} is not a transition parser, so it has no vectors for dependency labels")
     model, _ = load_model(folder)
     inventory, searcher = model.inventory, model.searcher

@@ -9,8 +9,14 @@ from iparse_cli.data.tree import Phrase, Tree
 
 def prefix_columns(sentence: Sentence) -> dict[str, list]:
     """A value for each word, in those columns for which the sentence has been analysed."""
-    columns = {"prefix_tag": sentence.tags, "prefix_surprisal": sentence.surprisal}
-    return {name: values for name, values in columns.items() if values} | _changes(sentence.prefixes or [])
+    columns: dict[str, list | None] = {
+        "prefix_tag": sentence.tags,
+        "prefix_surprisal": sentence.surprisal,
+        "prefix_entropy": sentence.entropy,
+        **_changes(sentence.prefixes or []),
+        "prefix_reanalysis": sentence.reanalysis,
+    }
+    return {name: values for name, values in columns.items() if values}
 
 
 def _changes(prefixes: list[Tree]) -> dict[str, list]:

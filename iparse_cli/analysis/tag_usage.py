@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import tee
 from typing import TYPE_CHECKING, Any
 
-from iparse_cli.analysis.tree_measures import NO_PARENT, find_parents
 from iparse_cli.data.normalise import normalise
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import TOP, Tree
+from iparse_cli.data.tree_index import NO_PARENT, find_parents
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.scoring.counts import percentage
 from iparse_cli.tables import Cell, format_table

@@ -2,30 +2,10 @@
 
 from itertools import accumulate
 from operator import add, sub
-from typing import NamedTuple
 
+from iparse_cli.analysis.punctuation import last_spoken
 from iparse_cli.data.tree import Tree
-
-NO_PARENT = -1
-
-
-class Parents(NamedTuple):
-    """The index of the smallest phrase around each phrase, and around each word."""
-
-    of_phrases: list[int]
-    of_words: list[int]
-
-
-def find_parents(tree: Tree) -> Parents:
-    parents, around = Parents([], []), [NO_PARENT]
-    for position in range(len(tree.words)):
-        while (upcoming := len(parents.of_phrases)) < len(tree.phrases) and tree.phrases[upcoming].start == position:
-            parents.of_phrases.append(around[-1])
-            around.append(upcoming)
-        parents.of_words.append(around[-1])
-        while around[-1] != NO_PARENT and tree.phrases[around[-1]].end == position + 1:
-            around.pop()
-    return parents
+from iparse_cli.data.tree_index import NO_PARENT, find_parents
 
 
 def tree_columns(tree: Tree) -> dict[str, list]:
@@ -47,6 +27,15 @@ def tree_columns(tree: Tree) -> dict[str, list]:
         "tree_yngve": _yngve(tree),
         "tree_frazier": _frazier(tree),
     }
+
+
+def clause_ends(tree: Tree, is_punctuation: list[bool]) -> list[int]:
+    """1 for each token that is the last of a clause, punctuation aside."""
+    flags = [0] * len(tree.words)
+    for label, start, end in tree.phrases:
+        if label.startswith("S"):
+            flags[last_spoken(is_punctuation, start, end)] = 1
+    return flags
 
 
 def _yngve(tree: Tree) -> list[int]:

@@ -1,23 +1,22 @@
-import csv
-import io
 from itertools import count, groupby, islice
 
 import pytest
 from hypothesis import given, settings
+from measured import columns_of
 from strategies import parse_brackets, trees
 
 import iparse_cli
 from iparse_cli import Sentence
+from iparse_cli.analysis.columns import Row
+from iparse_cli.analysis.dependency_measures import dependency_columns
 from iparse_cli.analysis.prefix_measures import prefix_columns
+from iparse_cli.analysis.punctuation import find_punctuation
 from iparse_cli.analysis.tree_measures import tree_columns
 from iparse_cli.data.prefixes import cut_tree
+from iparse_cli.data.words import Arcs, Columns
 
 PROVISIONAL = ["prefix_open", "prefix_new", "prefix_inserted", "prefix_retracted"]
-
-
-def columns_of(result):
-    header, *rows = csv.reader(io.StringIO(result.stdout), delimiter="\t", strict=True)
-    return dict(zip(header, map(list, zip(*rows, strict=True)), strict=True))
+FROM_TAGS = ["prefix_tag", "prefix_surprisal", "prefix_entropy"]
 
 
 def test_node_counts_of_a_gold_tree(iparse, cases, monkeypatch):
@@ -32,6 +31,7 @@ def test_node_counts_of_a_gold_tree(iparse, cases, monkeypatch):
         "tree_depth": "2 2 2 3 3",
         "tree_yngve": "2 1 1 1 0",
         "tree_frazier": "2.5 0.0 1.0 1.0 0.0",
+        "tree_clause_final": "0 0 0 0 1",
     }
 
 
@@ -90,12 +90,54 @@ def test_rows_align_to_stimulus_words(iparse, cases, toy_model):
     assert words["tree_pos"][1] == "+".join(tokens["tree_pos"][1:3])
 
 
+def test_a_word_has_its_own_values_and_its_punctuation_has_others(toy_model):
+    parser, text = iparse_cli.load(toy_model), ['the otter sees "a crab." --']
+    tokens, words = (list(iparse_cli.measure(text, parser, rows=rows)) for rows in ("tokens", "words"))
+    crab, stop, quote = tokens[5:8]
+    assert [(row["punct_before"], row["punct_after"]) for row in words[3:]] == [(1, 0), (0, 2), (0, 0)]
+    for name in (name for name in crab if name.startswith(("prefix_", "tree_", "dep_"))):
+        assert words[4][name] == crab[name] and words[5][name] == tokens[8][name]
+        if (apart := f"punct_{name}") in words[4]:
+            assert words[4][apart] == pytest.approx(stop[name] + quote[name], abs=1e-3)
+            assert words[3][apart] == tokens[3][name]
+    assert [row["sentence_final"] for row in words] == [0, 0, 0, 0, 1, 0]
+    assert {*words[0], *tokens[0]} <= Row.__annotations__.keys()
+
+
+def test_dependency_locality_tells_object_from_subject_relatives():
+    def costs(words, tags, heads, relations):
+        arcs = Arcs(heads, relations.split())
+        sentence = Sentence(words.split(), arcs=arcs, columns=Columns(xpos=tags.split()))
+        columns = dependency_columns(sentence, find_punctuation(sentence.words))
+        return ["".join(map(str, columns[name])) for name in ("dep_length", "dep_integration", "dep_storage")]
+
+    assert costs(
+        "The otter , which bit the crab , swam",
+        "DT NN , WDT VBD DT NN , VBD",
+        [2, 9, 5, 5, 2, 7, 5, 5, 0],
+        "det nsubj punct nsubj acl:relcl det obj punct root",
+    ) == ["150121200", "010010103", "111212110"]
+    assert costs(
+        "The otter which the crab has bitten swam",
+        "DT NN WDT DT NN VBZ VBN VBD",
+        [2, 8, 7, 5, 7, 7, 2, 0],
+        "det nsubj obj det nsubj aux acl:relcl root",
+    ) == ["16412150", "01001033", "11232210"]
+
+
+def test_dependency_columns_use_the_arcs_that_there_are(iparse):
+    rows = ["1\tRain\t_\tNOUN\tNN\t_\t0\troot\t_\t_", "2\tfell\t_\tVERB\tVBD\t_\t1\tacl\t_\t_"]
+    columns = columns_of(iparse("measure", "--input", "conllu", stdin="\n".join(rows)))
+    assert (columns["dep_relation"], columns["dep_length"]) == (["root", "acl"], ["0", "1"])
+
+
 def test_prefix_columns_ignore_later_words(toy_model):
     sentences = ["the otter sees a crab .", "the otter sees a crab with a shell near the river ."]
     rows = list(iparse_cli.measure(sentences, iparse_cli.load(toy_model)))
     for short, long in zip(rows[:5], rows[6:], strict=False):
         assert all(short[name] == long[name] for name in ["prefix_tag", *PROVISIONAL])
-        assert short["prefix_surprisal"] == pytest.approx(long["prefix_surprisal"], abs=1e-3)
+        for name in ("prefix_surprisal", "prefix_entropy", "prefix_reanalysis"):
+            assert short[name] == pytest.approx(long[name], abs=1e-3)
 
 
 def test_the_running_index_crosses_sentences_and_skipped_ones(iparse, toy_model):
@@ -125,13 +167,13 @@ def test_a_model_gives_the_columns_that_it_can(iparse, toy, toy_model, monkeypat
         assert "tree_yngve" in columns
         return [name for name in columns if name.startswith("prefix_")], result.stderr
 
-    assert prefix_names(toy_model) == (["prefix_tag", "prefix_surprisal", *PROVISIONAL], "")
+    assert prefix_names(toy_model) == ([*FROM_TAGS, *PROVISIONAL, "prefix_reanalysis"], "")
     assert prefix_names("en-transition") == ([], "this model is not incremental, so there are no prefix_ columns\n")
     headless = iparse_cli.load(toy_model)
     headless.provides -= {"prefixes"}
     monkeypatch.setattr(iparse_cli, "load", lambda **_: headless)
     names, message = prefix_names(toy_model)
-    assert names == ["prefix_tag", "prefix_surprisal"] and "not trained on prefixes" in message
+    assert names == FROM_TAGS and "not trained on prefixes" in message
 
 
 def test_it_is_lazy_and_needs_trees_or_a_parser(iparse, toy_model):

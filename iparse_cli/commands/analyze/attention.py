@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -54,10 +54,11 @@ def command(
     from iparse_cli.api.evaluation import gold_sentences
     from iparse_cli.formats.reading import read_treebanks
     from iparse_cli.neural.parser import NeuralParser
+    from iparse_cli.storage.capabilities import Provides
     from iparse_cli.storage.output import open_output
 
-    parser = iparse_cli.load(**loading)
-    if not isinstance(parser, NeuralParser):
+    parser = cast(NeuralParser, iparse_cli.load(**loading))
+    if Provides.TRANSITIONS in parser.provides:
         raise ModelError(f"{loading['model']} has no attention: it is not a chart model")
     if parser.network.architecture.readout.attention != "factored":
         click.echo(f"{parser.name} does not factor its attention, so only windows are tried", err=True)

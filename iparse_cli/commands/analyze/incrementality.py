@@ -14,6 +14,7 @@ from iparse_cli.commands.skipping import error_handler
 @options.files
 @options.as_json
 @options.input_format
+@options.document_fields
 @options.output
 @options.keep_tags
 @options.loading
@@ -23,6 +24,8 @@ def command(
     files: tuple[str, ...],
     as_json: bool,
     input_format: str | None,
+    text_field: str,
+    id_field: str,
     output: str | None,
     keep_tags: bool | None,
     encoding: str,
@@ -44,8 +47,10 @@ def command(
 
     with error_handler(skip_errors) as on_error, open_output(output) as stream:
         if loading["model"]:
-            sentences = iparse_cli.read(*files, format=input_format, encoding=encoding, on_error=on_error)
-            trees = iparse_cli.load(**loading).parse(sentences, on_error, keep_tags=keep_tags)
+            parser = iparse_cli.load(**loading)
+            reading: dict[str, Any] = {"segmenter": parser.segmenter, "text_field": text_field, "id_field": id_field}
+            sentences = iparse_cli.read(*files, format=input_format, encoding=encoding, on_error=on_error, **reading)
+            trees = parser.parse(sentences, on_error, keep_tags=keep_tags)
         else:
             trees = read_treebanks(files, input_format, encoding=encoding, on_error=on_error)
         table = count_components(iparse_cli.convert(trees, "conllu", on_error=on_error), on_error)

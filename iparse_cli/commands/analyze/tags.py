@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -10,7 +10,10 @@ import iparse_cli
 from iparse_cli.commands import options
 from iparse_cli.commands.analyze.reporting import plot_option, report
 from iparse_cli.commands.skipping import error_handler
-from iparse_cli.errors import ModelError, stop
+from iparse_cli.errors import ModelError
+
+if TYPE_CHECKING:
+    from iparse_cli.parser import Parser
 
 
 @click.command("tags")
@@ -19,6 +22,7 @@ from iparse_cli.errors import ModelError, stop
 @options.as_json
 @plot_option
 @options.input_format
+@options.document_fields
 @options.output
 @options.loading
 @options.encoding
@@ -29,6 +33,8 @@ def command(
     as_json: bool,
     plot: Path | None,
     input_format: str | None,
+    text_field: str,
+    id_field: str,
     output: str | None,
     encoding: str,
     skip_errors: bool,
@@ -46,19 +52,28 @@ def command(
     from iparse_cli.analysis.tag_comparison import compare_tags
     from iparse_cli.analysis.tag_usage import count_tag_usage
     from iparse_cli.neural.parser import NeuralParser
+    from iparse_cli.storage.capabilities import Provides
     from iparse_cli.storage.output import open_output
 
     if compare and (files or input_format not in (None, "lines", "tokens")):
         raise click.UsageError("--compare takes no FILE, and no --input but lines or tokens")
-    parser = iparse_cli.load(**loading)
-    if not (isinstance(parser, NeuralParser) and parser.network.architecture.tags):
+    parser = cast(NeuralParser, iparse_cli.load(**loading))
+    if Provides.TAGS not in parser.provides:
         raise ModelError(f"{loading['model']} has no tags: it is not a chart model with a bottleneck")
     with error_handler(skip_errors) as on_error, open_output(output) as stream:
         if compare:
-            comparison = compare_tags(*parser.parse(_sentence(text, input_format) for text in compare))
+            comparison = compare_tags(*parser.parse(_sentence(text, input_format, parser) for text in compare))
             report(comparison, as_json, stream)
         else:
-            sentences = iparse_cli.read(*files, format=input_format, encoding=encoding, on_error=on_error)
+            sentences = iparse_cli.read(
+                *files,
+                format=input_format,
+                encoding=encoding,
+                on_error=on_error,
+                segmenter=parser.segmenter,
+                text_field=text_field,
+                id_field=id_field,
+            )
             report(usage := count_tag_usage(parser, sentences, on_error), as_json, stream)
     if plot:
         from iparse_cli.analysis import plots
@@ -69,12 +84,9 @@ def command(
             plots.save_plot(plots.draw_tag_usage, usage, plot)
 
 
-def _sentence(text: str, input_format: str | None) -> "iparse_cli.Sentence":
-    from iparse_cli.formats.reading import READERS
-    from iparse_cli.formats.sources import text_source
-
-    source = replace(text_source(text.replace("\n", " ")), name="--compare")
-    sentence = next(READERS[input_format or "lines"](source, stop), None)
+def _sentence(text: str, input_format: str | None, parser: "Parser") -> "iparse_cli.Sentence":
+    read = iparse_cli.read(text=text.replace("\n", " "), format=input_format or "lines", segmenter=parser.segmenter)
+    sentence = next(read, None)
     if not (sentence and sentence.words):
         raise click.UsageError("each sentence of --compare needs a word")
-    return sentence
+    return replace(sentence, source="--compare")
