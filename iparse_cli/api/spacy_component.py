@@ -1,5 +1,8 @@
 """The spaCy component. Importing this module lets ``nlp.add_pipe("iparse")`` find it."""
 
+# spaCy's type stubs lack some of its documented attributes, and mistake others.
+# mypy: disable-error-code="assignment, attr-defined, arg-type"
+
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any

@@ -47,7 +47,8 @@ def _treebanks_in(path: str, split: str) -> list[Treebank]:
     if files == [path]:
         return [Treebank(path, (path,), is_dev=is_dev)]
     if _is_laid_out_in_splits(files):
-        files = [file for file in files if _split_of(file) == split]
+        unnamed = [] if is_dev else [file for file in files if _split_of(file) is None]
+        files = [file for file in files if _split_of(file) == split] or unnamed
         if not files:
             raise UsageError(f"{path} is laid out in splits, and has no {split} file: name the files to use")
     by_format: dict[str | None, list[str]] = {}
@@ -59,7 +60,7 @@ def _treebanks_in(path: str, split: str) -> list[Treebank]:
 def _is_laid_out_in_splits(files: Sequence[str]) -> bool:
     """As UD is, with ``fr_gsd-ud-train.conllu`` beside its dev and test files, though some treebanks lack one."""
     splits = set(map(_split_of, files))
-    return None not in splits or ("train" in splits and not splits.isdisjoint(("dev", "test")))
+    return None not in splits or len(splits - {None}) > 1
 
 
 def _split_of(file: str) -> str | None:

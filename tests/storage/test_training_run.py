@@ -37,6 +37,7 @@ def treebank(tmp_path, monkeypatch):
     [
         ("x-train-a x-train-b x-dev x-test notes", ["f"], "f", "x-train-a x-train-b"),
         ("train dev test", ["f"], "f/dev.mrg", "train"),
+        ("a b dev test", ["f"], "f/dev.mrg", "a b"),
         ("a b train_ride", ["f"], "f/../f/b.mrg", "a train_ride"),
         ("a b", ["f/a.mrg", "f/b.mrg"], "f/b.mrg", "a"),
         ("a", ["f/a.mrg"], "f/a.mrg", "a"),
