@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from unicodedata import category
+from unicodedata import category, normalize
 
 import numpy as np
 
@@ -12,19 +12,21 @@ from iparse_cli.segmenting.classifier import REACH, Features, Templates, hashed
 
 STOPS = ".!?…。！？｡．؟۔।॥։።፧။។"
 
-_OF_WORD = ["word", "shape", "class", "case", "ending", "last", "role"]
+_OF_WORD = ["word", "shape", "class", "case", "head", "ending", "tail", "last", "sound", "role"]
 _OF_PLACE = ["space", "since", "until", "open"]
 _TEMPLATES = Templates(
     _OF_WORD + _OF_PLACE,
-    """space+0, word-1, word+0, word-2, word+1, word-1 word+0, word-2 word-1, word+0 word+1,
-    word-1 space+0 shape+0, shape-1 space+0 word+0, word-1 case+0, word-2 word-1 shape+0, word-1 word+0 shape+0,
-    shape-1 space+0 shape+0, shape-2 shape-1 shape+0, shape-1 shape+0 shape+1, shape-3 shape-2 shape-1,
-    shape+0 shape+1 shape+2, class-1 case+0, class-1 class+0 shape+0, class-2 class-1 case+0, class-1 case+0 class+1,
-    case-1 case+0 case+1, case-2 case-1 case+0, class+0 class+1 class+2, class-3 class-2 class-1,
-    class-1 word+0 shape+0, word-1 class+0, word+0 class+1, class-2 word-1, class-2 word+0, ending-1, ending-1 shape+0,
-    last-1, last-1 class+0, ending-2 word-1, ending+0, last-2 last-1, role-1 space+0, role-2 role-1 space+0,
-    role-1 space+0 role+0, space-1 word-1 space+0, space+0 word+0 space+1, since+0 role-1 case+0,
-    until+0 role-1 shape+0, since+0 until+0 role-1, open+0 role-1 space+0, open+0 role-1 role+0""",
+    """space+0, word-1, word+0, word-2, word+1, word-1 word+0, word-2 word-1, word+0 word+1, word-1 space+0 shape+0,
+    shape-1 space+0 word+0, word-1 case+0, word-2 word-1 shape+0, word-1 word+0 shape+0, shape-1 space+0 shape+0,
+    shape-2 shape-1 shape+0, shape-1 shape+0 shape+1, shape-3 shape-2 shape-1, shape+0 shape+1 shape+2,
+    class-1 case+0, class-1 class+0 shape+0, class-2 class-1 case+0, class-1 case+0 class+1, case-1 case+0 case+1,
+    case-2 case-1 case+0, class+0 class+1 class+2, class-3 class-2 class-1, class-1 word+0 shape+0, word-1 class+0,
+    word+0 class+1, class-2 word-1, class-2 word+0, ending-1, ending-1 shape+0, last-1, last-1 class+0,
+    ending-2 word-1, ending+0, last-2 last-1, role-1 space+0, role-2 role-1 space+0, role-1 space+0 role+0,
+    space-1 word-1 space+0, space+0 word+0 space+1, since+0 role-1 case+0, until+0 role-1 shape+0,
+    since+0 until+0 role-1, open+0 role-1 space+0, open+0 role-1 role+0, tail-1, tail-1 shape+0, sound-1,
+    sound-1 role+0, last-1 role+0, tail-2, last-2 class-1, last-2 tail-1, head-1, head+0, last+0, tail+0,
+    last-1 last+0, last+0 last+1""",
 )
 _OTHER, _STOP, _OPENER, _CLOSER, _QUOTE, _SIGN, _EDGE = range(7)
 _BUCKETS = np.array([0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 7, 8], np.uint32)
@@ -56,13 +58,23 @@ class Context:
     def _word_attributes(self, word: str) -> bytes:
         word = plain_spelling(word)
         key, shape, role = word.lower(), _shape(word), _role(word)
-        word_class = self._classes.get(key) or ("?" if word[0].isalnum() else key[:2])
-        attributes = hashed(key, shape, word_class.rstrip("^"), shape[:2] + word_class, key[-3:], key[-1])
+        word_class = self._class_of(key)
+        sound = normalize("NFD", key[-1])[1:] or key[-1]  # The rhyme of a Korean syllable.
+        affixes = key[:2], key[-3:], key[-2:], key[-1], sound
+        attributes = hashed(key, shape, word_class.rstrip("^"), shape[:2] + word_class, *affixes)
         return attributes + role.to_bytes(4, "little")
+
+    def _class_of(self, key: str) -> str:
+        if not key[0].isalnum():
+            return key[:2]
+        return self._classes.get(key) or "?" + self._classes.get("-" + key[-2:], "")
 
 
 def learn_classes(sentences: Iterable[tuple[Sequence[str], Sequence[str]]]) -> dict[str, str]:
-    """From words and their tags: each repeated word's usual tag, with ``^`` if it mostly has a capital of its own."""
+    """From words and their tags: each repeated word's usual tag, with ``^`` if it mostly has a capital of its own.
+
+    The words that occur once stand for new words, under their last two letters.
+    """
     tags: defaultdict[str, Counter[str]] = defaultdict(Counter)
     capitals: Counter[str] = Counter()
     for words, word_tags in sentences:
@@ -72,6 +84,9 @@ def learn_classes(sentences: Iterable[tuple[Sequence[str], Sequence[str]]]) -> d
                 tags[key][tag] += 1
                 if at:
                     capitals[key] += 1 if word[0].isupper() else -1
+    for key, counts in list(tags.items()):
+        if counts.total() == 1:
+            tags["-" + key[-2:]].update(counts)
     return {
         key: counts.most_common(1)[0][0] + "^" * (capitals[key] > 0)
         for key, counts in tags.items()

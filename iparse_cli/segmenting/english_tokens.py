@@ -49,6 +49,7 @@ _RULES = [
     r"^(?:[:;=][-']?[()DPp]+|<3)(?=[.,!]?$)",
     rf"(?:{_ABBREVIATIONS})\.(?![.a-z])",
     r"(?:[A-Za-z]\.){1,8}[A-Za-z](?:\.(?!\.)|(?!\w))",
+    r"^[a-z]{4,}(?=\.\d{1,3}(?:[,–-]\d{1,3}){0,5}$)",  # Before a stop and a footnote's number.
     r"^[A-Za-z]+-(?=,?$)",  # A word broken off in speech.
     r"[A-HJ-Z]\.(?![.\w])",
     _CLITIC,

@@ -32,7 +32,7 @@ class Language:
     """All that is learnt from a treebank besides weights."""
 
     tokens: Literal["english", "learnt", "punctuation"]
-    cuts_letters: bool
+    vocabulary: set[str]
     has_stops: bool
     """Whether the treebank ends sentences with punctuation."""
     classes: dict[str, str]
@@ -50,7 +50,7 @@ class LearntSegmenter:
         if self.is_english:
             self.tokenise = english_tokens.tokenise_prose
         elif language.tokens == "learnt":
-            self.tokenise = LearntTokeniser(weights[TOKENS], language.cuts_letters)
+            self.tokenise = LearntTokeniser(weights[TOKENS], language.vocabulary)
 
     def __reduce__(self) -> tuple[type, tuple]:
         return LearntSegmenter, (self.language, self.weights)

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, pairwise
+from operator import add
 from unicodedata import category, name
 
 import numpy as np
+from numpy.typing import NDArray
 
 from iparse_cli.data.escapes import plain_spelling
 from iparse_cli.data.memo import Memo
@@ -16,12 +17,13 @@ from iparse_cli.segmenting.chunks import ADDRESS, Parts, as_parts, plain_chunk, 
 from iparse_cli.segmenting.classifier import REACH, Features, Templates, Weights, fit, hashed, log_odds
 
 _TEMPLATES = Templates(
-    ["char", "kind", "broad"],
+    ["char", "kind", "broad", "known"],
     """char-2, char-1, char+0, char+1, char+2, char-2 char-1, char-1 char+0, char+0 char+1, char+1 char+2,
     char-1 char+1, char-2 char-1 char+0, char-1 char+0 char+1, char+0 char+1 char+2, char+1 char+2 char+3,
     char-3 char-2 char-1, broad+0, broad-1 broad+0, broad+0 broad+1, kind-1 kind+0 kind+1, kind-2 kind-1 kind+0,
     kind+0 kind+1 kind+2, kind-1 char+0 kind+1, kind-1 char+0, char+0 kind+1, char-1 kind+0, kind+0 char+1,
-    kind-2 char-1 kind+0, kind+0 char+1 kind+2, kind-3 kind-2 char+0, kind-2 char-1 char+0, kind-1 char+0 char+1""",
+    kind-2 char-1 kind+0, kind+0 char+1 kind+2, kind-3 kind-2 char+0, kind-2 char-1 char+0, kind-1 char+0 char+1,
+    known+0, known-1, known+1, known-2, known-1 known+0, known-2 known-1 known+0, known-1 known+0 known+1""",
 )
 _ADDRESS = re.compile(ADDRESS, re.ASCII)
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
@@ -29,12 +31,14 @@ _GAP = "   "  # As wide as the templates look, so that no chunk sees its neighbo
 _LONGEST_REMEMBERED = 40
 _MOST_REMEMBERED = 150_000
 _MOST_REPEATS = 3
+_FOLDS = 10
 _MOST_CHARACTERS = 400_000
 
 
 class LearntTokeniser:
-    def __init__(self, weights: Weights, cuts_letters: bool) -> None:
-        self._weights, self._cuts_letters = weights, cuts_letters
+    def __init__(self, weights: Weights, vocabulary: set[str]) -> None:
+        """``vocabulary`` is empty unless cuts fall between letters, as they do in a script without spaces."""
+        self._weights, self._vocabulary = weights, vocabulary
         self._known: dict[str, Parts] = {}
 
     def __call__(self, text: str) -> Offsets:
@@ -43,7 +47,7 @@ class LearntTokeniser:
         chunks = text.split()
         parts_of = {chunk: known[chunk] for chunk in chunks if chunk in known}
         new = [chunk for chunk in dict.fromkeys(chunks) if chunk not in parts_of]
-        hard = [chunk for chunk in new if self._cuts_letters or not chunk.isalpha()]
+        hard = [chunk for chunk in new if self._vocabulary or not chunk.isalpha()]
         parts_of.update(dict.fromkeys(new))
         if hard:
             parts_of.update(zip(hard, self._split(hard), strict=True))
@@ -54,7 +58,7 @@ class LearntTokeniser:
 
     def _split(self, chunks: list[str]) -> list[Parts]:
         plains = list(map(plain_chunk, chunks))
-        scores = log_odds(self._weights, _features(_GAP.join(plains))).tolist()
+        scores = log_odds(self._weights, _features(_GAP.join(plains), self._vocabulary)).tolist()
         found, at = [], 0
         for chunk, plain in zip(chunks, plains, strict=True):
             cuts = _mended(_best_cuts(scores[at : at + len(plain)]), plain) if plain else []
@@ -63,23 +67,34 @@ class LearntTokeniser:
         return found
 
 
-def learn_tokens(chunks: Counter[tuple[str, ...]]) -> tuple[Weights, bool]:
-    """From how often each chunk was cut into which tokens: the weights, and whether a cut may fall between letters."""
-    between_letters = sum(count for tokens, count in chunks.items() if len(tokens) > 1 and "".join(tokens).isalpha())
+def learn_tokens(chunks: Counter[tuple[str, ...]]) -> tuple[Weights, set[str]]:
+    """The weights and the vocabulary, from how often each chunk was cut into which tokens."""
+    between_letters = sum(count for tokens, count in chunks.items() if any(map(_are_letters, pairwise(tokens))))
     cuts_letters = between_letters > chunks.total() / 500
-    examples: list[Sequence[str]] = []
+    folds: list[list[str]] = [[] for _ in range(_FOLDS)]
     size = 0
-    for tokens, count in chunks.items():
+    for number, (tokens, count) in enumerate(chunks.items()):
         if size < _MOST_CHARACTERS and (cuts_letters or not "".join(tokens).isalpha()):
-            examples += [[*map(plain_chunk, tokens), _GAP]] * min(count, _MOST_REPEATS)
+            folds[number % _FOLDS] += [*map(plain_chunk, tokens), _GAP] * min(count, _MOST_REPEATS)
             size += sum(map(len, tokens)) * min(count, _MOST_REPEATS)
-    pieces = [piece for example in examples for piece in example]
-    text = "".join(pieces)
+    words = [{word for word in fold if cuts_letters and len(word) <= 4 and word.isalpha()} for fold in folds]
+    # Each fold sees only the words of the others, so that it meets as many new words as a user's text will.
+    examples = [_examples(fold, set().union(*words[:at], *words[at + 1 :])) for at, fold in enumerate(folds)]
+    features, answers = zip(*examples, strict=True)
+    return fit(np.hstack(features), np.vstack(answers), bits=18, epochs=6), set().union(*words)
+
+
+def _are_letters(tokens: tuple[str, str]) -> bool:
+    return (tokens[0][-1] + tokens[1][0]).isalpha()
+
+
+def _examples(tokens: list[str], vocabulary: set[str]) -> tuple[Features, NDArray[np.bool_]]:
+    text = "".join(tokens)
     is_cut = np.zeros(len(text) + 1, np.intp)
-    is_cut[list(accumulate(map(len, pieces), initial=0))] = 1
-    places = np.array([character != " " for character in text], bool)
+    is_cut[list(accumulate(map(len, tokens), initial=0))] = 1
     answers = np.eye(4, dtype=bool)[2 * is_cut[:-1] + is_cut[1:]]
-    return fit(_features(text)[:, places], answers[places], bits=18, epochs=6), cuts_letters
+    places = np.array([character != " " for character in text], bool)
+    return _features(text, vocabulary)[:, places], answers[places]
 
 
 def split_at_punctuation(text: str) -> Offsets:
@@ -142,10 +157,17 @@ _IS_BOUND: Memo[str, bool] = Memo(
 )
 
 
-def _features(text: str) -> Features:
-    padding = " " * REACH
-    packed = b"".join(map(_attributes, padding + text + padding))
-    return _TEMPLATES.features(np.frombuffer(packed, "<u4").reshape(-1, 3).T.copy())
+def _features(text: str, vocabulary: set[str]) -> Features:
+    text = " " * REACH + text + " " * REACH
+    table = np.zeros((4, len(text)), np.uint32)
+    table[:3] = np.frombuffer(b"".join(map(_attributes, text)), "<u4").reshape(-1, 3).T
+    if vocabulary:
+        # One bit for each length of known word that begins at the character.
+        strings = list(text)
+        for length in range(1, 5):
+            table[3, : len(strings)] |= np.fromiter(map(vocabulary.__contains__, strings), np.uint32) << length
+            strings = list(map(add, strings, text[length:]))
+    return _TEMPLATES.features(table)
 
 
 @cache

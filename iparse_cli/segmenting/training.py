@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from logging import Logger
+from random import Random
 
 import numpy as np
 
@@ -32,6 +33,8 @@ _COMPOUND = re.compile(r"\b(?=([^\W\d_]+-[^\W\d_]+))")
 _MOST_WORDS = 600_000
 _LONGEST_PARAGRAPH = 50
 _FEWEST_JOINS = 5
+_MOST_TAGS = 70
+_ENOUGH_SENTENCES = 18_000
 
 
 def learn_segmenter(sentences: Iterable[Sentence], log: Logger) -> dict[str, bytes]:
@@ -44,17 +47,18 @@ def learn_segmenter(sentences: Iterable[Sentence], log: Logger) -> dict[str, byt
     text = list(paragraphs(zip(written, map(begins_paragraph, sample), strict=True), _LONGEST_PARAGRAPH))
     language = Language(
         tokens="english" if _is_english(sample) else "learnt" if has_spacing else "punctuation",
-        cuts_letters=False,
-        has_stops=sum(tokens[-1].form[-1] in STOPS for tokens in written) > len(written) / 20,
-        classes=learn_classes((s.words, s.columns.upos or s.pos or [UNSET] * len(s.words)) for s in sample),
+        vocabulary=set(),
+        has_stops=sum(map(_ends_in_stop, written)) > len(written) / 20,
+        classes=learn_classes(zip((sentence.words for sentence in sample), _tags(sample), strict=True)),
         compounds=_compounds(text, sample),
         multiwords=Multiwords(),
     )
     weights: dict[str, Weights] = {}
     if language.tokens == "learnt":
-        weights[TOKENS], language.cuts_letters = learn_tokens(_chunks(written))
+        weights[TOKENS], language.vocabulary = learn_tokens(_chunks(written))
     if language.tokens != "english":
         language.multiwords = learn_multiwords((token.form, token.words) for tokens in written for token in tokens)
+    text += paragraphs(((tokens, False) for tokens in _with_fewer_stops(written)), _LONGEST_PARAGRAPH)
     weights |= _learn_from_context(LearntSegmenter(language, weights), text)
     log.info("segmenter: %s", _report(language, has_spacing, len(sample)))
     return segmenter_files(language, weights)
@@ -70,10 +74,33 @@ def _has_spacing(written: list[list[WrittenToken]]) -> bool:
     return sum(not all(token.has_space_after for token in tokens) for tokens in written) > len(written) / 100
 
 
+def _ends_in_stop(tokens: list[WrittenToken]) -> bool:
+    return not tokens[-1].form.strip(STOPS)
+
+
+def _with_fewer_stops(written: list[list[WrittenToken]]) -> Iterator[list[WrittenToken]]:
+    """Shuffled sentences, some without their stop: the more, the more a small treebank ends sentences in a word."""
+    random = Random(0)
+    bare = sum(tokens[-1].form[-1].isalnum() for tokens in written)
+    share = 4 * bare / len(written)
+    for tokens in random.choices(written, k=min(12 * bare, 3 * len(written), _ENOUGH_SENTENCES - len(written))):
+        if len(tokens) > 1 and _ends_in_stop(tokens) and random.random() < share:
+            tokens = [*tokens[:-2], tokens[-2]._replace(has_space_after=True)]
+        yield tokens
+
+
 def _is_english(sentences: Sequence[Sentence]) -> bool:
     counts = Counter(word for sentence in sentences for word in sentence.words)
     common = sum(count for word, count in counts.items() if _ENGLISH_WORDS.fullmatch(word.lower()))
     return common > _ENGLISH_SHARE * counts.total()
+
+
+def _tags(sentences: list[Sentence]) -> list[list[str]]:
+    """The treebank's own tags if they are few enough, or else UPOS. Of ``VV+EF``, the ending says most."""
+    own = [[tag.rpartition("+")[2] for tag in sentence.pos or [UNSET] * len(sentence.words)] for sentence in sentences]
+    if 1 < len({tag for tags in own for tag in tags}) <= _MOST_TAGS:
+        return own
+    return [sentence.columns.upos or [UNSET] * len(sentence.words) for sentence in sentences]
 
 
 def _compounds(text: list[Paragraph], sentences: list[Sentence]) -> set[str]:
