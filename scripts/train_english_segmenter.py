@@ -9,6 +9,7 @@ from pathlib import Path
 
 import iparse_cli
 from iparse_cli.segmenting.training import learn_segmenter
+from iparse_cli.storage.model_folder import open_model, record_checksums
 
 
 def main() -> None:
@@ -17,9 +18,12 @@ def main() -> None:
     options.add_argument("--into", nargs="+", type=Path, required=True)
     given = options.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    for name, content in learn_segmenter(iparse_cli.read(*given.treebanks), logging.getLogger()).items():
-        for folder in given.into:
+    files = learn_segmenter(iparse_cli.read(*given.treebanks), logging.getLogger())
+    for folder in given.into:
+        for name, content in files.items():
             (folder / name).write_bytes(content)
+        if open_model(str(folder)).checksums:
+            record_checksums(str(folder))
 
 
 if __name__ == "__main__":

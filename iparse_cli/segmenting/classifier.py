@@ -1,5 +1,6 @@
 """Logistic regression over hashed features of a sliding window, for characters and for tokens alike."""
 
+from array import array
 from collections.abc import Sequence
 from zlib import crc32
 
@@ -49,8 +50,8 @@ class Templates:
 
 
 def hashed(*attributes: str) -> bytes:
-    """One place's attributes, as little-endian 32-bit numbers."""
-    return b"".join([crc32(value.encode("utf-8", "replace")).to_bytes(4, "little") for value in attributes])
+    """One place's attributes, which hold no line break, as 32-bit numbers."""
+    return array("I", map(crc32, "\n".join(attributes).encode("utf-8", "replace").split(b"\n"))).tobytes()
 
 
 def log_odds(weights: Weights, features: Features) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from sys import byteorder
 from unicodedata import category, normalize
 
 import numpy as np
@@ -30,7 +31,7 @@ _TEMPLATES = Templates(
 )
 _OTHER, _STOP, _OPENER, _CLOSER, _QUOTE, _SIGN, _EDGE = range(7)
 _BUCKETS = np.array([0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 7, 8], np.uint32)
-_PADDING = (hashed(*[""] * (len(_OF_WORD) - 1)) + _EDGE.to_bytes(4, "little")) * REACH
+_PADDING = (hashed(*[""] * (len(_OF_WORD) - 1)) + _EDGE.to_bytes(4, byteorder)) * REACH
 
 
 class Context:
@@ -42,7 +43,7 @@ class Context:
         """``is_spaced`` says of each word whether whitespace comes before it."""
         packed = b"".join([_PADDING, *map(self._attributes.__getitem__, words), _PADDING])
         table = np.zeros((len(_OF_WORD) + len(_OF_PLACE), len(words) + 2 * REACH), np.uint32)
-        table[: len(_OF_WORD)] = np.frombuffer(packed, "<u4").reshape(-1, len(_OF_WORD)).T
+        table[: len(_OF_WORD)] = np.frombuffer(packed, np.uint32).reshape(-1, len(_OF_WORD)).T
         roles, space, since, until, is_open = table[len(_OF_WORD) - 1 :]
         space[REACH:-REACH] = is_spaced
         places = np.arange(len(roles))
@@ -62,7 +63,7 @@ class Context:
         sound = normalize("NFD", key[-1])[1:] or key[-1]  # The rhyme of a Korean syllable.
         affixes = key[:2], key[-3:], key[-2:], key[-1], sound
         attributes = hashed(key, shape, word_class.rstrip("^"), shape[:2] + word_class, *affixes)
-        return attributes + role.to_bytes(4, "little")
+        return attributes + role.to_bytes(4, byteorder)
 
     def _class_of(self, key: str) -> str:
         if not key[0].isalnum():

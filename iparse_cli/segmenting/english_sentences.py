@@ -1,4 +1,4 @@
-"""Finding where sentences end in running English prose, by rule."""
+"""Finding where sentences end in running English prose, by rule: for a model with no segmenter of its own."""
 
 import re
 from collections.abc import Iterator
@@ -38,8 +38,19 @@ def sentence_ranges(words: list[str], offsets: Offsets) -> Iterator[tuple[int, i
         yield start, len(words)
 
 
-def cannot_end_before(words: list[str], at: int) -> bool:
-    """What the learnt splitter must not miss, though treebanks hold little of it: ``Dr. Li``, ``"Why?" Tom asked``."""
+def corrected_starts(words: list[str], starts: list[int]) -> list[int]:
+    """A learnt splitter's choices, with three things that treebanks show too seldom or too unevenly put right."""
+    chosen = {at for at in starts if not _is_inside_sentence(words, at)}
+    for stop in [at for at, word in enumerate(words[:-1]) if word == "." and at > 2]:
+        # "... in Table 2. The" ends a sentence, though a list's number or a caption's does not.
+        is_label = stop - 1 in chosen or stop - 2 in chosen or words[stop - 2] in ":;."
+        if words[stop - 1].isdecimal() and words[stop + 1].istitle() and not is_label:
+            chosen.add(stop + 1)
+    return sorted(chosen)
+
+
+def _is_inside_sentence(words: list[str], at: int) -> bool:
+    """As the name is in ``Dr. Li``, and in ``"Why?" Tom asked``."""
     if _NEVER_FINAL.fullmatch(words[at - 1]):
         return True
     return words[at - 1] in _CLOSERS and words[at - 2][-1] in "?!" and _says_who_spoke(words[at : at + 4])

@@ -1,6 +1,6 @@
 """Penn-style English tokenisation that keeps the user's characters.
 
-Each whitespace-delimited chunk is split by itself, so no later word can change an earlier token.
+Each whitespace-delimited chunk is split without looking ahead, so no later word can change an earlier token.
 Hyphens follow the revised Penn guidelines: ``well - known``, but ``e-mail`` and ``co-driver``.
 """
 
@@ -66,8 +66,8 @@ _RULES = [
 ]
 _ONLY_JOINERS = re.compile("[\u200c\u200d\ufe00-\ufe0f]+")
 _ASCII_CHUNK = re.compile(r"[^ \t]+")
-# "No." is a whole answer as often as it is "number". Only the words before it may decide, or else it is prose.
-_NUMBER_AFTER_WORD = re.compile(r"(?<!\bsa(?:id|ys))(?<!\bsay)(?<=\w)\s+(Nos?\.)(?!\S)")
+# "No." is a whole answer as often as it is "number". Outside prose, only the word before it may decide.
+_NUMBER_AFTER_WORD = re.compile(r"(?<!\bsa(?:id|ys))(?<!\bsay)(?<!\bor)(?<=\w)\s+(Nos?\.)(?!\S)")
 _STOP_AND_DIGIT = re.compile(r"\.\s+\d")
 _BEFORE_NUMBER = re.compile(r"\b((?:Nos?|nos?|Art|Sec|Ch|fig)\.)\s+\d")
 

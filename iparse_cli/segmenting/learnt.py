@@ -13,7 +13,7 @@ from iparse_cli.data.sentence import Offsets
 from iparse_cli.segmenting import english_tokens
 from iparse_cli.segmenting.classifier import Features, Weights, log_odds
 from iparse_cli.segmenting.context import STOPS, Context
-from iparse_cli.segmenting.english_sentences import cannot_end_before
+from iparse_cli.segmenting.english_sentences import corrected_starts
 from iparse_cli.segmenting.layout import Passage, passages
 from iparse_cli.segmenting.learnt_tokens import LearntTokeniser, split_at_punctuation
 from iparse_cli.segmenting.multiword import Multiwords, key_of
@@ -23,12 +23,13 @@ from iparse_cli.segmenting.typography import View, view_of
 TOKENS, SENTENCES, JOINS, MULTIWORDS = "tokens", "sentences", "joins", "multiwords"
 """The classifiers: where tokens are cut, and whether one begins a sentence, goes on a word, or is several words."""
 
+_CLOSING = STOPS + ",;:)]}\"'”’»，、；：）」』》"
 _EARLY_BREAK = 4.0
 """What a line that ends early adds to the log odds of a new sentence."""
 
 
 @dataclass
-class Language:
+class Conventions:
     """All that is learnt from a treebank besides weights."""
 
     tokens: Literal["english", "learnt", "punctuation"]
@@ -41,19 +42,19 @@ class Language:
 
 
 class LearntSegmenter:
-    def __init__(self, language: Language, weights: dict[str, Weights]) -> None:
-        self.language, self.weights = language, weights
-        self.is_english = language.tokens == "english"
-        self.context = Context(language.classes)
-        self._words_of = Memo(language.multiwords.words_of)
+    def __init__(self, conventions: Conventions, weights: dict[str, Weights]) -> None:
+        self.conventions, self.weights = conventions, weights
+        self.is_english = conventions.tokens == "english"
+        self.context = Context(conventions.classes)
+        self._words_of = Memo(conventions.multiwords.words_of)
         self.tokenise: Callable[[str], Offsets] = split_at_punctuation
         if self.is_english:
             self.tokenise = english_tokens.tokenise_prose
-        elif language.tokens == "learnt":
-            self.tokenise = LearntTokeniser(weights[TOKENS], language.vocabulary)
+        elif conventions.tokens == "learnt":
+            self.tokenise = LearntTokeniser(weights[TOKENS], conventions.vocabulary)
 
     def __reduce__(self) -> tuple[type, tuple]:
-        return LearntSegmenter, (self.language, self.weights)
+        return LearntSegmenter, (self.conventions, self.weights)
 
     def words(self, sentence: str) -> Segment:
         if self.is_english:
@@ -61,7 +62,7 @@ class LearntSegmenter:
         return next(self._segments(Passage(sentence, is_one_sentence=True)), Segment([], []))
 
     def sentences(self, paragraph: str) -> Iterator[Segment]:
-        for passage in passages(paragraph, self.language.compounds):
+        for passage in passages(paragraph, self.conventions.compounds):
             yield from self._segments(passage)
 
     def _segments(self, passage: Passage) -> Iterator[Segment]:
@@ -75,29 +76,30 @@ class LearntSegmenter:
         several = set(self._chosen(MULTIWORDS, view, features))
         offsets = passage.in_paragraph(offsets)
         for first, end in pairwise([0, *(at for at in starts if at not in joined), len(words)]):
-            if joined or self.language.multiwords.expansions:
+            if joined or self.conventions.multiwords.expansions:
                 yield self._regrouped(words, offsets, range(first, end), joined, several)
             else:
                 yield Segment(words[first:end], offsets[first:end])
 
     def _starts(self, passage: Passage, offsets: Offsets, view: View, features: Features) -> list[int]:
         """The tokens after the first that begin a sentence."""
-        words = view.words
-        if not self.language.has_stops and (after_stops := _after_stops(view)):
-            return after_stops
+        if not self.conventions.has_stops and any(word[-1] in STOPS for word in view.words):
+            return _after_stops(view)
         scores = log_odds(self.weights[SENTENCES], features)[:, 0]
         for character in passage.early_breaks:
             at = bisect_left(view.places, bisect_left(offsets, (character, 0)))
             scores[at : at + 1] += _EARLY_BREAK
-        chosen = np.flatnonzero(scores > 0).tolist()
-        return [view.places[at] for at in chosen if at and not (self.is_english and cannot_end_before(words, at))]
+        chosen = [at for at in np.flatnonzero(scores > 0).tolist() if at and _may_begin(view, at)]
+        return [view.places[at] for at in (corrected_starts(view.words, chosen) if self.is_english else chosen)]
 
     def _chosen(self, question: str, view: View, features: Features) -> list[int]:
         if question not in self.weights:
             return []
         return [view.places[at] for at in np.flatnonzero(log_odds(self.weights[question], features) > 0).tolist()]
 
-    def _regrouped(self, tokens: list[str], offsets: Offsets, span: range, joined: set, several: set) -> Segment:
+    def _regrouped(
+        self, tokens: list[str], offsets: Offsets, span: range, joined: set[int], several: set[int]
+    ) -> Segment:
         """The words of a sentence, some of which take several tokens, or share one."""
         words: list[str] = []
         places: Offsets = []
@@ -107,7 +109,7 @@ class LearntSegmenter:
                 words[-1] += " " + token
                 places[-1] = places[-1][0], offsets[at][1]
             elif (parts := self._words_of[token]) and (
-                at in several or key_of(token) not in self.language.multiwords.ambiguous
+                at in several or key_of(token) not in self.conventions.multiwords.ambiguous
             ):
                 words += parts
                 places += [offsets[at]] * len(parts)
@@ -115,6 +117,11 @@ class LearntSegmenter:
                 words.append(token)
                 places.append(offsets[at])
         return Segment(words, places)
+
+
+def _may_begin(view: View, at: int) -> bool:
+    """Whatever a small treebank suggests, punctuation that closes stays with the word that it touches."""
+    return view.is_spaced[at] or view.words[at][0] not in _CLOSING
 
 
 def _after_stops(view: View) -> list[int]:

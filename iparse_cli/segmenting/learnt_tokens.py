@@ -160,7 +160,7 @@ _IS_BOUND: Memo[str, bool] = Memo(
 def _features(text: str, vocabulary: set[str]) -> Features:
     text = " " * REACH + text + " " * REACH
     table = np.zeros((4, len(text)), np.uint32)
-    table[:3] = np.frombuffer(b"".join(map(_attributes, text)), "<u4").reshape(-1, 3).T
+    table[:3] = np.frombuffer(b"".join(map(_attributes, text)), np.uint32).reshape(-1, 3).T
     if vocabulary:
         # One bit for each length of known word that begins at the character.
         strings = list(text)

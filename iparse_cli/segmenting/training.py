@@ -2,23 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from logging import Logger
-from random import Random
 
 import numpy as np
 
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import UNSET
 from iparse_cli.segmenting.classifier import Weights, fit
-from iparse_cli.segmenting.context import STOPS, learn_classes
+from iparse_cli.segmenting.context import learn_classes
 from iparse_cli.segmenting.files import segmenter_files
-from iparse_cli.segmenting.learnt import JOINS, MULTIWORDS, SENTENCES, TOKENS, Language, LearntSegmenter
+from iparse_cli.segmenting.learnt import JOINS, MULTIWORDS, SENTENCES, TOKENS, Conventions, LearntSegmenter
 from iparse_cli.segmenting.learnt_tokens import learn_tokens
 from iparse_cli.segmenting.multiword import Multiwords, key_of, learn_multiwords
 from iparse_cli.segmenting.segmenter import Segment
 from iparse_cli.segmenting.treebank_text import (
-    Paragraph,
+    GoldParagraph,
     WrittenToken,
     begins_paragraph,
     paragraphs,
@@ -26,6 +25,7 @@ from iparse_cli.segmenting.treebank_text import (
     written_tokens,
 )
 from iparse_cli.segmenting.typography import view_of
+from iparse_cli.segmenting.variations import ends_in_stop, variations
 
 _ENGLISH_WORDS = re.compile("the|and|of|to|that|this|you|it|he|she|they|with|for|is|are|was|have|not|what|from")
 _ENGLISH_SHARE = 0.08
@@ -34,7 +34,6 @@ _MOST_WORDS = 600_000
 _LONGEST_PARAGRAPH = 50
 _FEWEST_JOINS = 5
 _MOST_TAGS = 70
-_ENOUGH_SENTENCES = 18_000
 
 
 def learn_segmenter(sentences: Iterable[Sentence], log: Logger) -> dict[str, bytes]:
@@ -45,23 +44,23 @@ def learn_segmenter(sentences: Iterable[Sentence], log: Logger) -> dict[str, byt
     if not has_spacing:
         written = list(map(with_usual_spacing, written))
     text = list(paragraphs(zip(written, map(begins_paragraph, sample), strict=True), _LONGEST_PARAGRAPH))
-    language = Language(
+    conventions = Conventions(
         tokens="english" if _is_english(sample) else "learnt" if has_spacing else "punctuation",
         vocabulary=set(),
-        has_stops=sum(map(_ends_in_stop, written)) > len(written) / 20,
+        has_stops=sum(map(ends_in_stop, written)) > len(written) / 20,
         classes=learn_classes(zip((sentence.words for sentence in sample), _tags(sample), strict=True)),
         compounds=_compounds(text, sample),
         multiwords=Multiwords(),
     )
     weights: dict[str, Weights] = {}
-    if language.tokens == "learnt":
-        weights[TOKENS], language.vocabulary = learn_tokens(_chunks(written))
-    if language.tokens != "english":
-        language.multiwords = learn_multiwords((token.form, token.words) for tokens in written for token in tokens)
-    text += paragraphs(((tokens, False) for tokens in _with_fewer_stops(written)), _LONGEST_PARAGRAPH)
-    weights |= _learn_from_context(LearntSegmenter(language, weights), text)
-    log.info("segmenter: %s", _report(language, has_spacing, len(sample)))
-    return segmenter_files(language, weights)
+    if conventions.tokens == "learnt":
+        weights[TOKENS], conventions.vocabulary = learn_tokens(_chunks(written))
+    if conventions.tokens != "english":
+        conventions.multiwords = learn_multiwords((token.form, token.words) for tokens in written for token in tokens)
+    text += paragraphs(((tokens, False) for tokens in variations(written)), _LONGEST_PARAGRAPH)
+    weights |= _learn_from_context(LearntSegmenter(conventions, weights), text)
+    log.info("segmenter: %s", _report(conventions, has_spacing, len(sample)))
+    return segmenter_files(conventions, weights)
 
 
 def _sample(sentences: list[Sentence]) -> list[Sentence]:
@@ -72,21 +71,6 @@ def _sample(sentences: list[Sentence]) -> list[Sentence]:
 
 def _has_spacing(written: list[list[WrittenToken]]) -> bool:
     return sum(not all(token.has_space_after for token in tokens) for tokens in written) > len(written) / 100
-
-
-def _ends_in_stop(tokens: list[WrittenToken]) -> bool:
-    return not tokens[-1].form.strip(STOPS)
-
-
-def _with_fewer_stops(written: list[list[WrittenToken]]) -> Iterator[list[WrittenToken]]:
-    """Shuffled sentences, some without their stop: the more, the more a small treebank ends sentences in a word."""
-    random = Random(0)
-    bare = sum(tokens[-1].form[-1].isalnum() for tokens in written)
-    share = 4 * bare / len(written)
-    for tokens in random.choices(written, k=min(12 * bare, 3 * len(written), _ENOUGH_SENTENCES - len(written))):
-        if len(tokens) > 1 and _ends_in_stop(tokens) and random.random() < share:
-            tokens = [*tokens[:-2], tokens[-2]._replace(has_space_after=True)]
-        yield tokens
 
 
 def _is_english(sentences: Sequence[Sentence]) -> bool:
@@ -103,7 +87,7 @@ def _tags(sentences: list[Sentence]) -> list[list[str]]:
     return [sentence.columns.upos or [UNSET] * len(sentence.words) for sentence in sentences]
 
 
-def _compounds(text: list[Paragraph], sentences: list[Sentence]) -> set[str]:
+def _compounds(text: list[GoldParagraph], sentences: list[Sentence]) -> set[str]:
     """The pairs of words that are written with a hyphen, and never as one."""
     words = {word.lower() for sentence in sentences for word in sentence.words}
     pairs = {pair for paragraph in text if "-" in paragraph.text for pair in _COMPOUND.findall(paragraph.text.lower())}
@@ -116,9 +100,9 @@ def _chunks(written: list[list[WrittenToken]]) -> Counter[tuple[str, ...]]:
     return Counter(tuple(filter(None, chunk.split("\0"))) for text in texts for chunk in text.split())
 
 
-def _learn_from_context(segmenter: LearntSegmenter, text: list[Paragraph]) -> dict[str, Weights]:
+def _learn_from_context(segmenter: LearntSegmenter, text: list[GoldParagraph]) -> dict[str, Weights]:
     """The classifiers learn from the tokens that they will be given, which are not always the treebank's."""
-    ambiguous = segmenter.language.multiwords.ambiguous
+    ambiguous = segmenter.conventions.multiwords.ambiguous
     blocks, rows = [], []
     for paragraph in text:
         words, offsets = Segment.of(paragraph.text, segmenter.tokenise(paragraph.text))
@@ -141,14 +125,14 @@ def _learn_from_context(segmenter: LearntSegmenter, text: list[Paragraph]) -> di
     return weights
 
 
-def _report(language: Language, has_spacing: bool, sentence_count: int) -> str:
+def _report(conventions: Conventions, has_spacing: bool, sentence_count: int) -> str:
     tokens = {
         "english": "it is English, so words follow the English rules",
         "learnt": "learnt where tokens end",
         "punctuation": "text will be split at whitespace and punctuation",
     }
     parts = [] if has_spacing else ["the treebank has no spacing information (SpaceAfter=No, or # text as written)"]
-    parts += [tokens[language.tokens], f"learnt where sentences end, from {sentence_count:,}"]
-    if language.multiwords.expansions:
-        parts.append(f"learnt {len(language.multiwords.expansions):,} multiword tokens")
+    parts += [tokens[conventions.tokens], f"learnt where sentences end, from {sentence_count:,}"]
+    if conventions.multiwords.expansions:
+        parts.append(f"learnt {len(conventions.multiwords.expansions):,} multiword tokens")
     return "; ".join(parts)

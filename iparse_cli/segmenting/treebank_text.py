@@ -16,7 +16,7 @@ class WrittenToken(NamedTuple):
 
 
 @dataclass
-class Paragraph:
+class GoldParagraph:
     text: str = ""
     tokens: dict[int, WrittenToken] = field(default_factory=dict)
     """By where they begin in the text."""
@@ -75,13 +75,13 @@ def begins_paragraph(sentence: Sentence) -> bool:
     return bool(sentence.frame) and any(line.startswith(("# newpar", "# newdoc")) for line in sentence.frame.comments)
 
 
-def paragraphs(sentences: Iterable[tuple[list[WrittenToken], bool]], most_sentences: int) -> Iterator[Paragraph]:
+def paragraphs(sentences: Iterable[tuple[list[WrittenToken], bool]], most_sentences: int) -> Iterator[GoldParagraph]:
     """From each sentence's tokens, and whether it begins a paragraph."""
-    paragraph = Paragraph()
+    paragraph = GoldParagraph()
     for tokens, begins in sentences:
         if paragraph.text and (begins or len(paragraph.sentence_starts) >= most_sentences):
             yield paragraph
-            paragraph = Paragraph()
+            paragraph = GoldParagraph()
         paragraph.add(tokens)
     if paragraph.text:
         yield paragraph

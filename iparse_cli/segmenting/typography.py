@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from iparse_cli.data.escapes import visible
 from iparse_cli.data.sentence import Offsets
 
 _NOTE = r"\[\^?(?:\d{1,3}(?:[,–-] ?\d{1,3}){0,5}|[a-z]|[a-z]+ (?:\d{1,3}|needed))\]|[⁰¹²³⁴-⁹†‡]+"
@@ -33,7 +34,7 @@ def view_of(text: str, words: list[str], offsets: Offsets, marker_end: int = 0) 
     def token_at(character: int) -> int:
         return bisect_left(offsets, (character, 0))
 
-    words = words.copy()
+    words = words.copy() if text.isascii() else [visible(word) or word for word in words]
     hidden = set(range(token_at(marker_end)))
     for habit in _HABITS.finditer(text):
         kind = habit.lastgroup or ""
