@@ -23,7 +23,7 @@ _RATE = 0.1
 _DROPOUT = 0.2
 
 
-class Templates:
+class WindowTemplates:
     """Features such as ``word-1 shape+0``, each of which joins up to three attributes of nearby places.
 
     Stored weights mean nothing under other templates, so a change needs a new version in ``files.py``.

@@ -9,13 +9,13 @@ import numpy as np
 
 from iparse_cli.data.escapes import plain_spelling
 from iparse_cli.data.memo import Memo
-from iparse_cli.segmenting.classifier import REACH, Features, Templates, hashed
+from iparse_cli.segmenting.classifier import REACH, Features, WindowTemplates, hashed
 
 STOPS = ".!?…。！？｡．؟۔।॥։።፧။។"
 
 _OF_WORD = ["word", "shape", "class", "case", "head", "ending", "tail", "last", "sound", "role"]
 _OF_PLACE = ["space", "since", "until", "open"]
-_TEMPLATES = Templates(
+_TEMPLATES = WindowTemplates(
     _OF_WORD + _OF_PLACE,
     """space+0, word-1, word+0, word-2, word+1, word-1 word+0, word-2 word-1, word+0 word+1, word-1 space+0 shape+0,
     shape-1 space+0 word+0, word-1 case+0, word-2 word-1 shape+0, word-1 word+0 shape+0, shape-1 space+0 shape+0,
@@ -34,7 +34,7 @@ _BUCKETS = np.array([0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 7, 8], np.uint
 _PADDING = (hashed(*[""] * (len(_OF_WORD) - 1)) + _EDGE.to_bytes(4, byteorder)) * REACH
 
 
-class Context:
+class TokenContext:
     def __init__(self, classes: Mapping[str, str]) -> None:
         self._classes = classes
         self._attributes = Memo(self._word_attributes)

@@ -12,13 +12,13 @@ from iparse_cli.data.memo import Memo
 from iparse_cli.data.sentence import Offsets
 from iparse_cli.segmenting import english_tokens
 from iparse_cli.segmenting.classifier import Features, Weights, log_odds
-from iparse_cli.segmenting.context import STOPS, Context
+from iparse_cli.segmenting.context import STOPS, TokenContext
 from iparse_cli.segmenting.english_sentences import corrected_starts
 from iparse_cli.segmenting.layout import Passage, passages
 from iparse_cli.segmenting.learnt_tokens import LearntTokeniser, split_at_punctuation
 from iparse_cli.segmenting.multiword import Multiwords, key_of
 from iparse_cli.segmenting.segmenter import Segment
-from iparse_cli.segmenting.typography import View, view_of
+from iparse_cli.segmenting.typography import ShownTokens, view_of
 
 TOKENS, SENTENCES, JOINS, MULTIWORDS = "tokens", "sentences", "joins", "multiwords"
 """The classifiers: where tokens are cut, and whether one begins a sentence, goes on a word, or is several words."""
@@ -45,7 +45,7 @@ class LearntSegmenter:
     def __init__(self, conventions: Conventions, weights: dict[str, Weights]) -> None:
         self.conventions, self.weights = conventions, weights
         self.is_english = conventions.tokens == "english"
-        self.context = Context(conventions.classes)
+        self.context = TokenContext(conventions.classes)
         self._words_of = Memo(conventions.multiwords.words_of)
         self.tokenise: Callable[[str], Offsets] = split_at_punctuation
         if self.is_english:
@@ -81,7 +81,7 @@ class LearntSegmenter:
             else:
                 yield Segment(words[first:end], offsets[first:end])
 
-    def _starts(self, passage: Passage, offsets: Offsets, view: View, features: Features) -> list[int]:
+    def _starts(self, passage: Passage, offsets: Offsets, view: ShownTokens, features: Features) -> list[int]:
         """The tokens after the first that begin a sentence."""
         if not self.conventions.has_stops and any(word[-1] in STOPS for word in view.words):
             return _after_stops(view)
@@ -92,7 +92,7 @@ class LearntSegmenter:
         chosen = [at for at in np.flatnonzero(scores > 0).tolist() if at and _may_begin(view, at)]
         return [view.places[at] for at in (corrected_starts(view.words, chosen) if self.is_english else chosen)]
 
-    def _chosen(self, question: str, view: View, features: Features) -> list[int]:
+    def _chosen(self, question: str, view: ShownTokens, features: Features) -> list[int]:
         if question not in self.weights:
             return []
         return [view.places[at] for at in np.flatnonzero(log_odds(self.weights[question], features) > 0).tolist()]
@@ -119,12 +119,12 @@ class LearntSegmenter:
         return Segment(words, places)
 
 
-def _may_begin(view: View, at: int) -> bool:
+def _may_begin(view: ShownTokens, at: int) -> bool:
     """Whatever a small treebank suggests, punctuation that closes stays with the word that it touches."""
     return view.is_spaced[at] or view.words[at][0] not in _CLOSING
 
 
-def _after_stops(view: View) -> list[int]:
+def _after_stops(view: ShownTokens) -> list[int]:
     """The first token after each stop and whatever touches it, except after an initial."""
     starts, has_ended = [], False
     for place, before, word, is_spaced in zip(view.places, ["", *view.words], view.words, view.is_spaced, strict=False):

@@ -14,9 +14,9 @@ from iparse_cli.data.escapes import plain_spelling
 from iparse_cli.data.memo import Memo
 from iparse_cli.data.sentence import Offsets
 from iparse_cli.segmenting.chunks import ADDRESS, Parts, as_parts, plain_chunk, token_offsets
-from iparse_cli.segmenting.classifier import REACH, Features, Templates, Weights, fit, hashed, log_odds
+from iparse_cli.segmenting.classifier import REACH, Features, Weights, WindowTemplates, fit, hashed, log_odds
 
-_TEMPLATES = Templates(
+_TEMPLATES = WindowTemplates(
     ["char", "kind", "broad", "known"],
     """char-2, char-1, char+0, char+1, char+2, char-2 char-1, char-1 char+0, char+0 char+1, char+1 char+2,
     char-1 char+1, char-2 char-1 char+0, char-1 char+0 char+1, char+0 char+1 char+2, char+1 char+2 char+3,

@@ -18,7 +18,7 @@ _HABITS = re.compile(
 )
 
 
-class View(NamedTuple):
+class ShownTokens(NamedTuple):
     """The tokens that the classifier sees. No other token can begin a sentence."""
 
     places: Sequence[int]
@@ -27,7 +27,7 @@ class View(NamedTuple):
     is_spaced: list[bool]
 
 
-def view_of(text: str, words: list[str], offsets: Offsets, marker_end: int = 0) -> View:
+def view_of(text: str, words: list[str], offsets: Offsets, marker_end: int = 0) -> ShownTokens:
     """Hides footnote marks and a list item's marker, closes up ``. . .``, and puts spaces where they are usual."""
     is_spaced = [not start or text[start - 1].isspace() for start, _ in offsets]
 
@@ -51,6 +51,6 @@ def view_of(text: str, words: list[str], offsets: Offsets, marker_end: int = 0) 
         elif end < len(words) and kind in ("unspaced", "notes") and not words[end][0].islower():
             is_spaced[end] = True
     if not hidden:
-        return View(range(len(words)), words, is_spaced)
+        return ShownTokens(range(len(words)), words, is_spaced)
     places = [at for at in range(len(words)) if at not in hidden]
-    return View(places, [words[at] for at in places], [is_spaced[at] for at in places])
+    return ShownTokens(places, [words[at] for at in places], [is_spaced[at] for at in places])
