@@ -1,35 +1,70 @@
-"""Matrix products in 8-bit integers on a CPU. Each row has its own scale, so no word depends on another."""
+"""Matrix products in 8-bit integers. Rounding is part of the model, so every processor computes the same products.
+
+Each row has its own scale, so no word depends on another.
+"""
 
 import platform
 import warnings
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 
 from iparse_cli.neural.layers import TransformerLayer
 
+Product = Callable[[Tensor], Tensor]
+"""From rows of whole numbers to their exact products with the weights, both held as float32."""
+Kernel = Callable[[Tensor], Product]
+"""Prepares ``[outputs, inputs]`` int8 weights."""
+
 # Seven bits for activations, because AVX2 adds pairs of products in 16 bits, which eight would overflow.
 _LEVELS = 63
 
 
-def is_available(device: torch.device) -> bool:
-    # torch has deprecated its quantised tensors; without them, parsing goes on in float32.
-    has_kernels = "fbgemm" in torch.backends.quantized.supported_engines and hasattr(torch, "quantize_per_channel")
-    return device.type == "cpu" and platform.machine().lower() in ("x86_64", "amd64") and has_kernels
+def _by_floats(weights: Tensor) -> Product:
+    """float32 holds every whole number up to 2 ** 24, which these sums do not reach."""
+    transposed = weights.float().T
+    return lambda rows: rows @ transposed
 
 
-def convert(network: nn.Module, *, causal: bool) -> None:
+def _by_vnni(weights: Tensor) -> Product:
+    transposed = weights.T
+    return lambda rows: torch._int_mm(rows.to(torch.int8), transposed).float()
+
+
+def _by_fbgemm(weights: Tensor) -> Product:
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # torch has deprecated quantised tensors.
+        packed = torch.ops.quantized.linear_prepack(
+            torch.quantize_per_tensor(weights.float(), 1.0, 0, torch.qint8), None
+        )
+    product = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+    return lambda rows: product(rows, 1.0, _LEVELS + 1, packed)
+
+
+def kernels(device: torch.device) -> dict[str, Kernel]:
+    """Those that this device has, fastest first."""
+    is_x86 = device.type == "cpu" and platform.machine().lower() in ("x86_64", "amd64")
+    found: dict[str, Kernel] = {}
+    if is_x86 and torch.cpu._is_vnni_supported():
+        found["vnni"] = _by_vnni
+    if is_x86 and torch.backends.quantized.engine in ("x86", "fbgemm") and hasattr(torch, "quantize_per_tensor"):
+        found["fbgemm"] = _by_fbgemm
+    return found | {"floats": _by_floats}
+
+
+def convert(network: nn.Module, device: torch.device) -> None:
     """Replace the linear maps inside the transformer layers, which do nearly all the arithmetic.
 
-    Attention's rounding varies with a sequence's length, and quantising would amplify it until one tag in a
-    thousand depended on later words. A ``causal`` network therefore attends in float64.
+    Attention's rounding varies with a sequence's length and with the processor, and quantising would amplify it
+    until one tag in a thousand depended on later words. These layers therefore attend in float64.
     """
+    kernel = next(iter(kernels(device).values()))
     for layer in network.modules():
         if isinstance(layer, TransformerLayer):
-            layer.attends_in_float64, layer.activation = causal, _gelu_in_place
+            layer.attends_in_float64, layer.activation = True, _gelu_in_place
             for name, child in layer.named_children():
                 if isinstance(child, nn.Linear):
-                    setattr(layer, name, _Int8Linear(child))
+                    setattr(layer, name, _Int8Linear(child, kernel))
 
 
 def _gelu_in_place(rows: Tensor) -> Tensor:
@@ -39,16 +74,14 @@ def _gelu_in_place(rows: Tensor) -> Tensor:
 
 
 class _Int8Linear(nn.Module):
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, kernel: Kernel) -> None:
         super().__init__()
         weight, self._bias = linear.weight.detach(), linear.bias.detach()
         scales = weight.abs().amax(1).clamp(min=1e-12) / 127
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            quantised = torch.quantize_per_channel(weight, scales, torch.zeros_like(scales).long(), 0, torch.qint8)
-        self._packed = torch.ops.quantized.linear_prepack(quantised, None)
-        self._product = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+        self._product = kernel((weight / scales[:, None]).round_().to(torch.int8))
+        self._scales = scales / _LEVELS
 
     def forward(self, rows: Tensor) -> Tensor:
-        scales = rows.abs().amax(1, keepdim=True).clamp_(min=1e-12)
-        products = self._product(rows / scales, 1 / _LEVELS, _LEVELS + 1, self._packed)
-        return torch.addcmul(self._bias, products, scales, out=products)
+        peaks = rows.abs().amax(1, keepdim=True).clamp_(min=1e-12)
+        products = self._product((rows * (_LEVELS / peaks)).round_()).mul_(self._scales)
+        return torch.addcmul(self._bias, products, peaks, out=products)

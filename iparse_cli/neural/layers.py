@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -12,6 +13,10 @@ from iparse_cli.neural.packing import Packing
 
 Attention = Callable[[Tensor], Tensor]
 """From queries, keys and values ``[tokens, 3, heads, size]`` to their mixtures ``[tokens, heads, size]``."""
+
+_LONGEST_FOR_NUMPY = 80
+_LARGEST_LOGIT = 600.0
+_CAUSAL_MASK = np.tri(_LONGEST_FOR_NUMPY)
 
 
 @dataclass
@@ -30,7 +35,8 @@ class PackedAttention:
             # On sequences as short as sentences, a CPU's bfloat16 attention is several times slower than float32's.
             with torch.autocast("cpu", enabled=False):
                 widened = qkv.float() if qkv.dtype == torch.bfloat16 else qkv
-                return torch.cat(list(self._without_padding(widened))).to(qkv.dtype)
+                parts = list(self._without_padding(widened))
+                return (parts[0] if len(parts) == 1 else torch.cat(parts)).to(qkv.dtype)
         if packing.is_ragged and not self.causal:
             bias = packing.padding_bias if bias is None else bias + packing.padding_bias
         return packing.unpad(self._attend(packing.pad(qkv), bias))
@@ -47,9 +53,28 @@ class PackedAttention:
             row += count
 
     def _attend(self, qkv: Tensor, bias: Tensor | None) -> Tensor:
+        if qkv.is_cpu and qkv.dtype == torch.float64 and qkv.shape[1] <= _LONGEST_FOR_NUMPY:
+            return _attend_in_numpy(qkv, bias, self.causal)
         query, key, value = qkv.permute(2, 0, 3, 1, 4)
         mask = None if bias is None else bias.to(query.dtype)
         return F.scaled_dot_product_attention(query, key, value, mask, self.dropout, self.causal).transpose(1, 2)
+
+
+def _attend_in_numpy(qkv: Tensor, bias: Tensor | None, causal: bool) -> Tensor:
+    """On short sequences this is twice as fast as torch. In float64 a softmax needs no search for each row's peak."""
+    query, key, value = qkv.numpy().transpose(2, 0, 3, 1, 4)
+    count, heads, length, size = query.shape
+    weights = query @ key.swapaxes(2, 3)
+    weights *= size**-0.5
+    np.exp(weights.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT, out=weights), out=weights)
+    if bias is not None:
+        weights *= np.exp(bias.numpy(), dtype=np.float64)
+    if causal:
+        weights *= _CAUSAL_MASK[:length, :length]
+    mixed = np.empty((count, length, heads, size))
+    np.matmul(weights, value, out=mixed.swapaxes(1, 2))
+    totals = weights @ np.ones(length)
+    return torch.from_numpy(mixed).mul_(torch.from_numpy(1 / totals.swapaxes(1, 2)[..., None]))
 
 
 class CachedAttention:

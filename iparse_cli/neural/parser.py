@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+import torch
+
 from iparse_cli.data.framing import with_frames
 from iparse_cli.data.given import as_parser_input, with_given_kept
 from iparse_cli.data.normalise import with_functions_in_labels
@@ -39,9 +41,12 @@ class NeuralParser(Parser):
         self._folder = folder = replace(folder, path=folder.path.absolute())
         self._arguments = folder, device, threads, batch_size, float32
         chosen, architecture = select_device(device), read_architecture(folder)
-        half = None if float32 else parsing_precision(chosen, may_overflow=architecture.runner == "transformers")
+        self._in_int8 = architecture.int8 and not float32
+        if self._in_int8 and chosen.type == "mps":
+            chosen = torch.device("cpu")  # Apple's GPUs have no float64, and so would give other tags.
+        is_exact = float32 or self._in_int8
+        half = None if is_exact else parsing_precision(chosen, may_overflow=architecture.runner == "transformers")
         self._runner = BatchRunner(chosen, batch_size, half, threads)
-        self._in_int8 = architecture.int8 and not float32 and int8.is_available(chosen)
         self.network = self._runner.call(self._load_readout)
         """The read-out: everything above the word vectors."""
         with folder.loading():
@@ -96,7 +101,7 @@ class NeuralParser(Parser):
     def _load_readout(self) -> ReadOut:
         readout = load_readout(self._folder, self._runner.device)
         if self._in_int8:
-            int8.convert(readout, causal=False)
+            int8.convert(readout, self._runner.device)
         return readout
 
     @property
@@ -108,7 +113,7 @@ class NeuralParser(Parser):
         if self._loaded_encoding is None:  # Another caller may have been ahead in the queue.
             splitter, word_vectors = load_encoder(self._folder, self._runner.device)
             if self._in_int8:
-                int8.convert(word_vectors, causal=self.network.architecture.causal)
+                int8.convert(word_vectors, self._runner.device)
             self._loaded_encoding = Encoding(splitter, word_vectors, self._runner)
         return self._loaded_encoding
 
