@@ -5,7 +5,7 @@ SHARED ?= ../shared
 WORK ?= build/models
 TREEBANKS := $(SHARED)/treebanks
 
-.PHONY: install demo test lint bench experiment en-teacher en-incremental en-transition
+.PHONY: install demo test lint bench experiment en-teacher labelled en-accurate en-incremental en-transition
 .DELETE_ON_ERROR:
 
 install: $(BIN)/iparse
@@ -34,38 +34,52 @@ bench: install
 experiment: install
 	$(MAKE) -f benchmarks/bottleneck/runs.mk SHARED=$(SHARED) OUT=$(WORK)/$@ IPARSE=$(BIN)/iparse PYTHON=$(BIN)/python
 
-# Distillation: the teacher learns from treebanks, labels other text, and the bundled model learns from both.
-LABELLED := $(addprefix $(WORK)/labelled/,ewt.mrg gum.mrg craft.mrg wikipedia.mrg prose.mrg)
-LABEL = mkdir -p $(@D) && $(BIN)/iparse parse --model $(WORK)/en-teacher --format ptb -o $@
-WIKIPEDIA := $(SHARED)/text/wikipedia.txt.xz
+# Distillation: the teacher learns from treebanks and labels other text, and the bundled models learn from both.
+# Every stage resumes. PARTS says which of the text's 60 shuffled parts to label and learn from.
+PARTS ?= $(shell seq -w 1 60)
+MASC := $(TREEBANKS)/masc/train.mrg.xz
+EWT := $(TREEBANKS)/ewt/train.conllu.xz
+GUM := $(WORK)/gum-train.conllu
+TRAIN = $(BIN)/iparse train --dev $(TREEBANKS)/masc/dev.mrg --dev $(TREEBANKS)/ewt/dev.conllu --resume $(SETTINGS)
+TEACHER := $(WORK)/en-teacher/config.json
+LABELLED := $(WORK)/labelled
+LABEL = mkdir -p $(addprefix $(LABELLED)/,brackets dependencies treebanks) \
+	&& $(BIN)/python scripts/label_text.py $(WORK)/en-teacher $<
+# Each treebank's sentences with the kind of tree that they lack, and then the text with both.
+OTHER_TREES := $(addprefix $(LABELLED)/treebanks/,masc.conllu ewt.mrg gum.mrg)
+STUDENT_DATA := $(MASC) $(EWT) $(GUM) $(OTHER_TREES) $(LABELLED)/brackets $(LABELLED)/dependencies
 
-en-teacher: $(WORK)/en-teacher/config.json
+en-teacher: $(TEACHER)
 
-en-incremental: $(LABELLED)
-	$(BIN)/iparse train $(TREEBANKS)/masc/train.mrg.xz $^ \
-		--dev $(TREEBANKS)/masc/dev.mrg --recipe $@ --out $(WORK)/$@ --resume $(SETTINGS)
+$(TEACHER): $(WORK)/gum-train.mrg $(GUM)
+	$(TRAIN) $(MASC) $(EWT) $^ --recipe en-teacher --out $(@D)
 
-$(WORK)/en-teacher/config.json: $(WORK)/gum-train.mrg
-	$(BIN)/iparse train $(TREEBANKS)/masc/train.mrg.xz $< $(TREEBANKS)/craft/train.mrg.xz \
-		--dev $(TREEBANKS)/masc/dev.mrg --recipe en-teacher --out $(@D) --resume $(SETTINGS)
+labelled: $(PARTS:%=$(LABELLED)/brackets/%.mrg) $(OTHER_TREES)
 
-$(LABELLED): $(WORK)/en-teacher/config.json
-$(WORK)/labelled/ewt.mrg:
-	$(LABEL) $(TREEBANKS)/ewt/train.conllu.xz
-$(WORK)/labelled/gum.mrg:
-	$(LABEL) $(WORK)/gum-train.mrg
-$(WORK)/labelled/craft.mrg:
-	$(LABEL) $(TREEBANKS)/craft/train.mrg.xz
-$(WORK)/labelled/wikipedia.mrg: $(WORK)/wikipedia.tokens
-	$(LABEL) --input tokens $<
-$(WORK)/labelled/prose.mrg: $(WORK)/prose.tokens
-	$(LABEL) --input tokens $<
+$(LABELLED)/brackets/%.mrg: $(WORK)/text/%.tokens $(TEACHER)
+	$(LABEL) $@ $(LABELLED)/dependencies/$*.conllu
+$(LABELLED)/treebanks/masc.conllu: $(MASC) $(TEACHER)
+	$(LABEL) /dev/null $@
+$(LABELLED)/treebanks/ewt.mrg: $(EWT) $(TEACHER)
+	$(LABEL) $@ /dev/null
+$(LABELLED)/treebanks/gum.mrg: $(GUM) $(TEACHER)
+	$(LABEL) $@ /dev/null
 
-$(WORK)/wikipedia.tokens: $(WIKIPEDIA)
-$(WORK)/prose.tokens: $(filter-out $(WIKIPEDIA),$(sort $(wildcard $(SHARED)/text/*.txt.xz)))
-$(WORK)/%.tokens: | install
-	mkdir -p $(WORK)
-	$(BIN)/python scripts/split_text.py $^ > $@
+$(PARTS:%=$(WORK)/text/%.tokens): $(WORK)/text/done ;
+$(WORK)/text/done: | install
+	$(BIN)/python scripts/split_text.py $(@D) 60 $(sort $(wildcard $(SHARED)/text/*.txt.xz))
+	touch $@
+
+# It starts from en-incremental, and first learns its new heads from the treebanks alone.
+en-accurate: $(WORK)/en-accurate-start/config.json labelled
+	$(TRAIN) $(STUDENT_DATA) --recipe $@ --init $(<D) --out $(WORK)/$@
+
+$(WORK)/en-accurate-start/config.json: $(GUM)
+	$(TRAIN) $(MASC) $(EWT) $(GUM) --recipe en-accurate --init en-incremental --out $(@D) \
+		--set 'data.weights=[1.0, 2.0, 2.0]' --set training.epochs=1 --set training.store=float32
+
+en-incremental: labelled
+	$(TRAIN) $(STUDENT_DATA) --recipe $@ --out $(WORK)/$@
 
 en-transition: $(WORK)/gum-train.conllu $(WORK)/vectors.txt
 	$(BIN)/iparse train $(TREEBANKS)/ewt/train.conllu.xz $< --dev $(TREEBANKS)/ewt/dev.conllu \
