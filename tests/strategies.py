@@ -7,7 +7,7 @@ from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import Phrase, Tree
 from iparse_cli.data.words import Arcs, Columns
 from iparse_cli.errors import stop
-from iparse_cli.formats.reading import READERS
+from iparse_cli.formats.registry import FORMATS
 from iparse_cli.formats.sources import text_source
 
 # Any visible word, apart from those that already spell a bracket.
@@ -17,7 +17,7 @@ any_words = st.text(
 
 
 def read(text, input_format="ptb"):
-    return [s for s in READERS[input_format](text_source(text), stop) if s.words or input_format != "ptb"]
+    return [s for s in FORMATS[input_format].read(text_source(text), stop) if s.words or input_format != "ptb"]
 
 
 def parse_brackets(text):

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.formats.writing import FORMATTERS
+from iparse_cli.formats.writing import as_brackets
 from iparse_cli.tables import Cell, format_table, printable
 
 
@@ -61,4 +61,4 @@ def compare_tags(first: Sentence, second: Sentence) -> TagComparison:
         for _, a, b, c, d in SequenceMatcher(None, first.words, second.words, autojunk=False).get_opcodes()
         for facing in zip_longest(left[a:b], right[c:d])
     ]
-    return TagComparison(pairs, [FORMATTERS["ptb"](sentence).rstrip() for sentence in (first, second)])
+    return TagComparison(pairs, [as_brackets(sentence).rstrip() for sentence in (first, second)])

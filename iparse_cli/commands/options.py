@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from iparse_cli.commands import completion
-from iparse_cli.formats.registry import INPUT_FORMATS, PICTURE_FORMATS, TREEBANK_FORMATS, format_named_by
+from iparse_cli.formats.registry import INPUT_FORMATS, PICTURE_FORMATS, TREEBANK_FORMATS
 
 _OTHER_INPUTS = ("gold", "pred", "pred2", "params", "head_rules")
 
@@ -74,10 +74,6 @@ def output(command: Callable[..., None]) -> Callable[..., None]:
 
     explanation = "Write to this file instead of standard output."
     return click.option("-o", "--output", type=click.Path(dir_okay=False), help=explanation)(guarded)
-
-
-def picture_named_by(output: str | None) -> str | None:
-    return format_named_by(output)
 
 
 def document_fields(command: Callable[..., None]) -> Callable[..., None]:

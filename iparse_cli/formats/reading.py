@@ -17,7 +17,6 @@ from iparse_cli.formats.registry import (
 from iparse_cli.formats.settings import DEFAULTS, ReadSettings
 from iparse_cli.formats.sources import File, Source, StrPath, input_files, open_sources
 
-READERS = {name: FORMATS[name].read for name in ("lines", "tokens", "text", "paragraphs", "ptb", "conllu")}
 _RECORD_FORMATS = [name for name in INPUT_FORMATS if FORMATS[name].extensions and name not in TREEBANK_FORMATS]
 
 

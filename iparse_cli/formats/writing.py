@@ -48,6 +48,3 @@ def as_text(sentence: Sentence) -> str:
 
 def as_trace(sentence: Sentence) -> str:
     return f"{sentence.trace}\n\n" if sentence.trace else ""
-
-
-FORMATTERS = {"ptb": as_brackets}

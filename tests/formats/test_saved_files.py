@@ -7,7 +7,7 @@ import pytest
 
 from iparse_cli.errors import DataError, stop
 from iparse_cli.formats.lines import MAX_LINE_CHARACTERS
-from iparse_cli.formats.reading import READERS
+from iparse_cli.formats.registry import FORMATS, INPUT_FORMATS
 from iparse_cli.formats.sources import Source, open_sources, text_source
 from iparse_cli.formats.tag_files import Header, read_tags
 from iparse_cli.scoring.evalb.parameters import read_parameters
@@ -18,11 +18,16 @@ ONE_SENTENCE = {
     "lines": "café\n",
     "tokens": "café\n",
     "text": "café\n\n",
+    "jsonl": '{"text": "café"}\n',
+    "csv": 'id,text\n1,"café"\n',
+    "tsv": "id\ttext\n1\tcafé\n",
     "ptb": "( (NP\n    (NN café)))\n",
     "conllu": f"# text = café\n{ROW}\n",
     "tags": f"{HEADER}\ncafé/3\n",
 }
-ALL_READERS = READERS | {"tags": lambda source, on_error: read_tags(source, HEADER, 4, on_error)}
+ALL_READERS = {name: FORMATS[name].read for name in INPUT_FORMATS} | {
+    "tags": lambda source, on_error: read_tags(source, HEADER, 4, on_error)
+}
 SAVINGS = {
     "bom": lambda text: "\ufeff" + text,
     "crlf": lambda text: text.replace("\n", "\r\n"),
@@ -65,7 +70,7 @@ def test_a_bad_line_costs_only_its_sentence(tmp_path, kind, word, cause):
     (tmp_path / "in").write_bytes(good + bad + good)
     found, (error,) = words(next(open_sources([tmp_path / "in"])), kind)
     assert found == [["café"]] * 2
-    assert cause in error.cause and error.line == good.count(b"\n") + 1 + (kind == "tags")
+    assert cause in error.cause and error.line == good.count(b"\n") + 1 + (kind in ("tags", "csv", "tsv"))
 
 
 @pytest.mark.parametrize(
