@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count, repeat
+from math import inf
 from operator import itemgetter
 
 from iparse_cli.data.dependencies import dependency_heads
@@ -73,6 +74,15 @@ class Passage:
     def sentence_at(self, character: int) -> int:
         return max(bisect_right(self.sentence_spans, character, key=itemgetter(0)) - 1, 0)
 
+    def start_of(self, word: int) -> float:
+        return self.spans[word][0] if word < len(self.spans) else inf
+
+    def is_within(self, word: int, end: int) -> bool:
+        """Whether a word belongs to a stretch that ends there. A multiword token need only start inside it."""
+        if word >= len(self.spans):
+            return False
+        return self.spans[word][0] < end if word in self.in_multiword else self.spans[word][1] <= end
+
     def spelling(self, word: int) -> str:
         form = self.forms[word]
         return (form if word in self.in_multiword else _SPACES.sub("", form)).lower()
@@ -115,23 +125,26 @@ def align(gold: Passage, predicted: Passage) -> list[int]:
 
 def _multiword_stretch(gold: Passage, theirs: int, predicted: Passage, ours: int) -> tuple[range, range]:
     """The fewest words of each file, from here on, that no multiword token sticks out of."""
-    passages, cursors = (gold, predicted), [theirs, ours]
-    leader = 0 if theirs in gold.in_multiword else 1
-    start, end = passages[leader].spans[cursors[leader]]
-    other, word = passages[1 - leader], cursors[1 - leader]
-    cursors[1 - leader] += word not in other.in_multiword and other.spans[word][0] < start
-    firsts = cursors.copy()
-
-    def is_inside(side: int) -> bool:
-        left, right = passages[side].spans[cursors[side]]
-        return left < end if cursors[side] in passages[side].in_multiword else right <= end
-
-    while any(map(is_inside, unfinished := [side for side in (0, 1) if cursors[side] < len(passages[side].forms)])):
-        side = min(unfinished, key=lambda side: passages[side].spans[cursors[side]][0])
-        if cursors[side] in passages[side].in_multiword:
-            end = max(end, passages[side].spans[cursors[side]][1])
-        cursors[side] += 1
-    return range(firsts[0], cursors[0]), range(firsts[1], cursors[1])
+    if theirs in gold.in_multiword:
+        start, end = gold.spans[theirs]
+        if ours not in predicted.in_multiword and predicted.spans[ours][0] < start:
+            ours += 1
+    else:
+        start, end = predicted.spans[ours]
+        if gold.spans[theirs][0] < start:
+            theirs += 1
+    first_theirs, first_ours = theirs, ours
+    while gold.is_within(theirs, end) or predicted.is_within(ours, end):
+        # Take whichever word starts first. A multiword token may lengthen the stretch.
+        if gold.start_of(theirs) <= predicted.start_of(ours):
+            passage, word = gold, theirs
+            theirs += 1
+        else:
+            passage, word = predicted, ours
+            ours += 1
+        if word in passage.in_multiword:
+            end = max(end, passage.spans[word][1])
+    return range(first_theirs, theirs), range(first_ours, ours)
 
 
 def _common_words(gold: list[str], predicted: list[str]) -> list[tuple[int, int]]:

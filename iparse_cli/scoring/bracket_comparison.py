@@ -15,8 +15,6 @@ from iparse_cli.data.tree import TRACE_POS, Phrase, Tree
 from iparse_cli.scoring.pairing import same_text_groups, with_opening
 
 PUNCTUATION_POS = frozenset({",", ":", "``", "''", "."})
-# The Penn Treebank writes both labels where its annotators could not decide.
-_PARTICLES = frozenset({"PRT", "ADVP|PRT", "PRT|ADVP"})
 
 Bracket = tuple[str, int, int]
 
@@ -174,7 +172,7 @@ def _spelling(word: str) -> str:
 
 
 def _scored_label(label: str) -> str:
-    return "ADVP" if category(label) in _PARTICLES else category(label)
+    return "ADVP" if category(label) == "PRT" else category(label)
 
 
 _SPELLINGS = Memo(_spelling)

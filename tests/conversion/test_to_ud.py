@@ -87,6 +87,13 @@ def test_a_shared_verb_heads_the_first_auxiliary():
     assert (analysis.heads, analysis.relations) == ([4, 3, 1, 0], ["aux", "cc", "conj", "root"])
 
 
+def test_the_first_of_two_undecided_labels_counts():
+    unknown = set()
+    analysis = to_ud(parse_brackets("(VP (VBD|VBN went) (ADVP|PRT (RB up)))"), unknown)
+    assert analysis[:4] == (["VERB", "ADV"], ["VBD|VBN", "RB"], [0, 1], ["root", "advmod"])
+    assert not unknown
+
+
 def test_a_fixed_expression_says_what_it_acts_as():
     tree = parse_brackets("(NP (NP (NNS pets)) (PP (JJ such) (IN as) (NP (NNS cats))))")
     assert to_ud(tree, set()).feats == ["_", "ExtPos=ADP", "_", "_"]

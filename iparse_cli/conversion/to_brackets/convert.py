@@ -65,7 +65,9 @@ def _flat_label(word: Word) -> str | None:
         return "PRT"
     if is_clause(word):
         return None
-    return "CONJP" if word.relation == "cc" else "INTJ" if word.relation == "discourse" and word.tag != "RB" else None
+    if word.relation == "cc":
+        return "CONJP"
+    return "INTJ" if word.relation == "discourse" and word.tag != "RB" else None
 
 
 def _as_wh(phrase: Phrase) -> Phrase:

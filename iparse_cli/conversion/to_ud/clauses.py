@@ -30,7 +30,9 @@ def clause_in_predicate(clause: Node, phrase: Node, head: Node) -> str:
     is_moved = "MOVED" in clause.functions
     follows_verb = phrase.category in ("VP", "ADJP") and not head.children and (is_moved or clause.head > head.head)
     if clause.category == "VP":
-        return "conj" if head.category == "VP" else "xcomp" if follows_verb else "advcl"
+        if head.category == "VP":
+            return "conj"
+        return "xcomp" if follows_verb else "advcl"
     if clause.category == "SBAR":
         return _subordinate(clause, phrase, head, follows_verb)
     if not clause.functions.isdisjoint(ADVERBIAL_FUNCTIONS):

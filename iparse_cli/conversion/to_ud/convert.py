@@ -21,6 +21,10 @@ from iparse_cli.data.tree import TOP, Tree
 def to_ud(tree: Tree, unknown_labels: set[str]) -> Analysis:
     """The dependencies of a tree that has words. Phrase labels with no rule are added to ``unknown_labels``."""
     root, leaves = linked(tree)
+    xpos = [leaf.category for leaf in leaves]
+    if "|" in "".join(xpos):  # Annotators who could not decide wrote both tags, as in VBD|VBN.
+        for leaf in leaves:
+            leaf.category = leaf.category.partition("|")[0]
     if len(leaves) < len(tree.words):
         resolve_traces(root)
     assign_roles(root)
@@ -40,7 +44,7 @@ def to_ud(tree: Tree, unknown_labels: set[str]) -> Analysis:
     enforce_constraints(graph)
     attach_punctuation(graph, marks)
     upos = [upos_of(graph, word) for word in range(len(graph))]
-    return Analysis(upos, graph.tags, [head + 1 for head in graph.heads], graph.relations, features_of(graph))
+    return Analysis(upos, xpos, [head + 1 for head in graph.heads], graph.relations, features_of(graph))
 
 
 def _attach_children(phrase: Node, graph: Graph) -> None:

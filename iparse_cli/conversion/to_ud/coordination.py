@@ -125,9 +125,8 @@ def _gather(phrase: Node, conjuncts: list[Node]) -> int:
     for conjunct in conjuncts:
         conjunct.relation = "conj"
     if is_whole and phrase.category == "UCP":
-        phrase.category = (
-            first.category if first.children else "ADJP" if first.category in ADJECTIVES | VERBS else "NML"
-        )
+        phrase_of_leaf = "ADJP" if first.category in ADJECTIVES | VERBS else "NML"
+        phrase.category = first.category if first.children else phrase_of_leaf
     phrase.adopt([*children[:start], group, *children[end:]])
     return start
 

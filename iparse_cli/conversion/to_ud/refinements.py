@@ -63,7 +63,8 @@ def _join_fixed(graph: Graph, span: range) -> None:
         head, outer = graph.heads[first], graph.relations[first]
         graph.promote(governed, first, relation)
         if head != NO_WORD and outer in ("advmod", "amod", "advcl", "xcomp"):
-            graph.relations[governed] = "advcl" if relation == "mark" else "nmod" if outer == "amod" else "obl"
+            nominal_relation = "nmod" if outer == "amod" else "obl"
+            graph.relations[governed] = "advcl" if relation == "mark" else nominal_relation
     elif relation in ("case", "mark") and governed > last:
         graph.attach(first, governed, relation)
     graph.join(span, "fixed")

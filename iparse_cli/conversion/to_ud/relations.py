@@ -136,7 +136,9 @@ def _in_conjunction(child: Node) -> str:
 
 def _in_quantity(child: Node, head: Node) -> str:
     if child.category == "CD":
-        return "nummod" if head.category == "$" else "compound" if child.head < head.head else "nmod"
+        if head.category == "$":
+            return "nummod"
+        return "compound" if child.head < head.head else "nmod"
     if child.category == "DT":
         return "det"
     if child.head > head.head and (child.category in PREPOSITIONS or child.category == "SYM"):
@@ -166,13 +168,17 @@ def _in_modifier(child: Node, phrase: Node, head: Node) -> str:
     if category in ("CD", "QP") and (head.category in NOUNS or head.category == "$"):
         return "nummod"
     if category in PREPOSITIONS:
-        return "case" if precedes and child.word not in ("as", "about") else "advmod" if precedes else "obl"
+        if not precedes:
+            return "obl"
+        return "advmod" if child.word in ("as", "about") else "case"
     if category in NOUNS and precedes:
         return "compound"
     if category in _NOMINALS:
         return "obl:unmarked"
     if category in _ADJECTIVALS:
-        return "conj" if not precedes and child.children else "amod" if head.category in NOUNS else "advmod"
+        if child.children and not precedes:
+            return "conj"
+        return "amod" if head.category in NOUNS else "advmod"
     return _in_clause(child, phrase, head) if child.children else "advmod"
 
 
@@ -183,7 +189,9 @@ def _in_clause(child: Node, phrase: Node, head: Node) -> str:
     if category in VERBS:
         if head.category == "VP" or child.category == "MD":
             return "aux"
-        return "cop" if child.word in lexicon.BE else "aux" if child.word in lexicon.AUXILIARIES else "compound"
+        if child.word in lexicon.BE:
+            return "cop"
+        return "aux" if child.word in lexicon.AUXILIARIES else "compound"
     if category in ("TO", "IN") or (phrase.category == "SBAR" and not child.children and category not in ADVERBS):
         return "mark"
     if category == "RP":
@@ -198,14 +206,13 @@ def _in_clause(child: Node, phrase: Node, head: Node) -> str:
     if category in CLAUSES or category in ("VP", "FRAG"):
         return clause_in_predicate(child, phrase, head)
     if category in _ADJECTIVALS or category == "UCP":
-        return (
-            "xcomp" if phrase.category == "VP" and "ADV" not in child.functions and head.category in VERBS else "advcl"
-        )
+        is_complement = phrase.category == "VP" and "ADV" not in child.functions and head.category in VERBS
+        return "xcomp" if is_complement else "advcl"
     if category in _NOMINALS:
         return _nominal_in_clause(child, phrase, head)
-    return (
-        "advmod" if category == "DT" else "discourse" if category == "SYM" and phrase.category in SENTENCES else "dep"
-    )
+    if category == "DT":
+        return "advmod"
+    return "discourse" if category == "SYM" and phrase.category in SENTENCES else "dep"
 
 
 def _nominal_in_clause(child: Node, phrase: Node, head: Node) -> str:
