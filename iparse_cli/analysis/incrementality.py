@@ -14,7 +14,7 @@ from iparse_cli.data.windows import windows
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.scoring.counts import percentage
 from iparse_cli.tables import Cell, format_table
-from iparse_cli.transition.greedy import Step, follow, gold_policy
+from iparse_cli.transition.greedy import LiveStates, follow, gold_policy
 from iparse_cli.transition.oracles import Gold, gold_trees
 from iparse_cli.transition.systems import ARC_EAGER, ARC_STANDARD, HEADLESS, SIZES
 
@@ -78,7 +78,7 @@ def count_components(sentences: Iterable[Sentence], on_error: ErrorHandler = sto
 def _components(system: int, gold: Gold, lengths: NDArray) -> list[int]:
     oracle, found = gold_policy(gold), []
 
-    def record(step: Step) -> tuple[NDArray, NDArray]:
+    def record(step: LiveStates) -> tuple[NDArray, NDArray]:
         # Each component on the stack has exactly one word without a head.
         found.extend(step.states[step.rows, SIZES, HEADLESS].tolist())
         return oracle(step)

@@ -13,7 +13,7 @@ from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import UNSET, Arcs
 
 _ACTS_AS = "ExtPos="
-_TYPO = "Typo=Yes"
+TYPO = "Typo=Yes"
 
 
 def learn_external_tags(sentences: Iterable[Sentence]) -> dict[str, str]:
@@ -35,7 +35,7 @@ def without_expression_marks(sentence: Sentence) -> Sentence:
     for first in _heads_of("fixed", arcs):
         feats[first] = _bundle(part for part in feats[first].split("|") if not part.startswith(_ACTS_AS))
     for first in _heads_of("goeswith", arcs):
-        feats[first] = _bundle(part for part in feats[first].split("|") if part != _TYPO)
+        feats[first] = _bundle(part for part in feats[first].split("|") if part != TYPO)
         lemmas[first] = UNSET  # It is the whole word's, and not this piece's.
     return replace(sentence, columns=sentence.columns._replace(lemmas=lemmas, feats=feats))
 
@@ -45,7 +45,7 @@ def mark_features(feats: list[str], arcs: Arcs, external_tags: Mapping[str, str]
         if (tag := external_tags.get(arcs.relations[first])) and _ACTS_AS not in feats[first]:
             feats[first] = _bundle([*feats[first].split("|"), tag])
     for first in _heads_of("goeswith", arcs):
-        feats[first] = _bundle({*feats[first].split("|"), _TYPO})
+        feats[first] = _bundle({*feats[first].split("|"), TYPO})
     blank_later_pieces(feats, arcs)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from operator import add
 from typing import NamedTuple
 
 import msgspec
@@ -14,7 +15,7 @@ from iparse_cli.data.words import UNSET, Arcs
 from iparse_cli.morphology import expressions
 from iparse_cli.morphology.context import Context
 from iparse_cli.morphology.lemmas import TaggedWord
-from iparse_cli.morphology.ranking import Example, Option, Weights, best_option, learn_weights
+from iparse_cli.morphology.ranking import Example, Option, Weights, learn_weights, option_scores
 
 BundlesByTag = dict[str, dict[str, list[int]]]
 """By ``UPOS XPOS`` and then by spelling: numbers of bundles, the commonest first."""
@@ -42,6 +43,9 @@ class Choice(NamedTuple):
     options: Sequence[Option] = ()
     """The parts in which the bundles differ. Empty if there is only one."""
     cues: Sequence[str] = ()
+    """From the word alone."""
+    scores: Sequence[int] = ()
+    """Each bundle's, from those cues."""
 
 
 class FeatureTagger:
@@ -56,8 +60,9 @@ class FeatureTagger:
         if undecided := [at for at, choice in enumerate(choices) if choice.options]:
             context = Context(words, bundles, arcs)
             for at in undecided:
-                candidates, options, cues = choices[at]
-                bundles[at] = candidates[best_option(self._tables.weights, [*cues, *context.cues(at + 1)], options)]
+                candidates, options, _, own_scores = choices[at]
+                scores = list(map(add, own_scores, option_scores(self._tables.weights, context.cues(at + 1), options)))
+                bundles[at] = candidates[scores.index(max(scores))]
                 context.settle(at + 1, bundles[at])
         expressions.mark_features(bundles, arcs, self._tables.external_tags)
         return bundles
@@ -66,7 +71,7 @@ class FeatureTagger:
         _, upos, xpos, feats = sentence.columns.filled(len(sentence.words))
         choices = list(map(self._choices.__getitem__, zip(sentence.words, upos, xpos, strict=True)))
         context = Context(sentence.words, [choice.bundles[0] for choice in choices], arcs)
-        for at, (bundles, options, cues) in enumerate(choices):
+        for at, (bundles, options, cues, _) in enumerate(choices):
             if options and feats[at] in bundles:
                 spelling = _spelling(sentence.words[at])
                 if (counts := seen[spelling, upos[at], xpos[at]]).total() < _FREQUENT:
@@ -88,7 +93,8 @@ class FeatureTagger:
         if not choice.options:
             return choice
         had = [tables.bundles[number] for number in seen]
-        return Choice(choice.bundles, choice.options, _own_cues(spelling, tag.rpartition(" ")[2], had))
+        cues = _own_cues(spelling, tag.rpartition(" ")[2], had)
+        return Choice(choice.bundles, choice.options, cues, option_scores(tables.weights, cues, choice.options))
 
     def _choice_among(self, key: tuple[str, tuple[int, ...]]) -> Choice:
         upos, numbers = key
@@ -165,8 +171,10 @@ def _ending_counts(words: dict[str, Counter[str]]) -> dict[str, Counter[str]]:
 
 
 def _common(counts: Counter[str]) -> list[str]:
+    """Neither an ending nor a tree shows that a word is mistyped, so that is never left open."""
     (first, _), *others = counts.most_common()
-    return [first, *(bundle for bundle, count in others if count > _LEAST_SHARE * counts.total())]
+    least = _LEAST_SHARE * counts.total()
+    return [first, *(bundle for bundle, count in others if count > least and expressions.TYPO not in bundle)]
 
 
 def _by_ending(endings: dict[str, list[int]], spelling: str) -> list[int]:

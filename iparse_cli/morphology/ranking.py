@@ -30,7 +30,7 @@ class Example(NamedTuple):
 
 def best_option(weights: Weights, cues: list[str], options: Sequence[Option]) -> int:
     """The first of the options that score highest."""
-    scores = _scores(weights, cues, options)
+    scores = option_scores(weights, cues, options)
     return scores.index(max(scores))
 
 
@@ -42,7 +42,7 @@ def learn_weights(examples: Sequence[Example], start: Weights) -> Weights:
         chance.shuffle(order)
         for cues, options, answer in order:
             time += 1
-            scores = _scores(weights, cues, options)
+            scores = option_scores(weights, cues, options)
             scores[answer] -= _MARGIN
             rival = scores.index(max(scores))
             if rival == answer:
@@ -62,7 +62,7 @@ def learn_weights(examples: Sequence[Example], start: Weights) -> Weights:
     }
 
 
-def _scores(weights: Weights, cues: list[str], options: Sequence[Option]) -> list[int]:
+def option_scores(weights: Weights, cues: list[str], options: Sequence[Option]) -> list[int]:
     by_part: dict[str, int] = {}
     scores = []
     for option in options:

@@ -14,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iparse_cli.transition.compiling import compiled
+from iparse_cli.transition.constraints import Narrowing
+from iparse_cli.transition.greedy import LiveStates
 from iparse_cli.transition.network import NetworkScorer
 from iparse_cli.transition.systems import LEFT, MOVE_COUNT, NONE, apply_move, initial_states, legal_moves
 from iparse_cli.transition.tokens import Tokens
@@ -49,8 +51,16 @@ class Expansion(NamedTuple):
 
 
 class Beam:
-    def __init__(self, system: int, scorer: NetworkScorer, allowed: NDArray, tokens: Tokens, width: int) -> None:
-        self._system, self._scorer, self._allowed = system, scorer, allowed
+    def __init__(
+        self,
+        system: int,
+        scorer: NetworkScorer,
+        allowed: NDArray,
+        tokens: Tokens,
+        width: int,
+        narrowing: Narrowing | None = None,
+    ) -> None:
+        self._system, self._scorer, self._allowed, self._narrowing = system, scorer, allowed, narrowing
         self._tokens = replace(tokens, starts=tokens.starts.repeat(width))
         self.states = initial_states(system, tokens.lengths.repeat(width))
         self.totals = np.full((len(tokens.lengths), width), -np.inf)
@@ -66,7 +76,10 @@ class Beam:
         scores = self._scorer.scores(inputs)
         if self.totals.shape[1] > 1:  # Alone in its beam, a state's best action is the same without this.
             normalise(scores, options, self._allowed)
-        step = _advance(self._system, self.states, self.totals, rows, options, self._allowed, scores)
+        # Only now, so that a state whose likely actions are all ruled out pays for it.
+        live = LiveStates(self._system, self.states, rows, options)
+        still_open = self._narrowing(live) if self._narrowing else (options, self._allowed)
+        step = _advance(self._system, self.states, self.totals, rows, *still_open, scores)
         return Expansion(rows, inputs, options, *step)
 
     def best_states(self) -> NDArray:

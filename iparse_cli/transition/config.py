@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from iparse_cli.storage.recipes import Count, NonNegative, Positive, Seed, Settings, Share
 
@@ -49,6 +49,7 @@ class NetworkConfig(Settings):
     batch_steps: Count
     rate: Positive
     weight_decay: NonNegative
+    most_words: Count = 40_000
 
 
 class BeamConfig(Settings):
@@ -57,6 +58,11 @@ class BeamConfig(Settings):
     epochs: Count
     batch_sentences: Count
     rate: Positive
+
+
+class DataConfig(Settings):
+    weights: list[Positive] = field(default_factory=list)
+    model_labelled: Annotated[int, Meta(ge=0)] = 0
 
 
 class TransitionRecipe(Settings):
@@ -71,6 +77,8 @@ class TransitionRecipe(Settings):
     linear: LinearConfig | None = None
     network: NetworkConfig | None = None
     beam: BeamConfig | None = None
+    data: DataConfig = field(default_factory=DataConfig)
+    constrained: bool = True
 
     def __post_init__(self) -> None:
         if (self.linear is None) == (self.network is None):
@@ -93,3 +101,5 @@ class Inventory(Settings):
     word_labels: list[str]
     """The labels seen on arcs between two words."""
     swaps: bool
+    rules: list[str] = field(default_factory=list)
+    """Those of ``rules.RULES`` that every parse is held to."""

@@ -4,6 +4,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.morphology import load_morphology
 from iparse_cli.storage.model_folder import ModelFolder
 from iparse_cli.storage.weights import pack_weights, read_weights
 from iparse_cli.transition.config import Inventory, TransitionRecipe
@@ -12,8 +13,8 @@ from iparse_cli.transition.model import TransitionModel, label_masks
 from iparse_cli.transition.network import Arrays
 from iparse_cli.transition.searchers import LinearSearcher, NetworkSearcher
 from iparse_cli.transition.systems import system_code
-from iparse_cli.transition.tagger import Tagger
-from iparse_cli.transition.tokens import WordVectors
+from iparse_cli.transition.tagger import PosTagger
+from iparse_cli.transition.tokens import PretrainedVectors
 
 TAGGER_FILE = "tagger.safetensors"
 PARSER_FILE = "parser.safetensors"
@@ -39,9 +40,9 @@ def load_model(folder: ModelFolder) -> tuple[TransitionModel, TransitionRecipe]:
     with folder.loading():
         recipe = msgspec.convert(folder.config["recipe"], TransitionRecipe)
         inventory = msgspec.convert(folder.config["inventory"], Inventory)
-        vectors = WordVectors(**read_weights(folder.path / VECTORS_FILE))
+        vectors = PretrainedVectors(**read_weights(folder.path / VECTORS_FILE))
         tagger_weights = _dense(read_weights(folder.path / TAGGER_FILE))
-        tagger = Tagger(LinearScorer(recipe.tagger.as_linear(), len(inventory.tags), tagger_weights), inventory.tags)
+        tagger = PosTagger(LinearScorer(recipe.tagger.as_linear(), len(inventory.tags), tagger_weights), inventory.tags)
         arrays = read_weights(folder.path / PARSER_FILE)
         system, allowed = system_code(recipe.system, inventory.swaps), label_masks(inventory)
         if not allowed.any(axis=1).all():
@@ -54,8 +55,7 @@ def load_model(folder: ModelFolder) -> tuple[TransitionModel, TransitionRecipe]:
         elif recipe.network:
             keys = {name.removeprefix(_KEYS): arrays.pop(name) for name in list(arrays) if name.startswith(_KEYS)}
             searcher = NetworkSearcher(recipe.network, arrays, keys, vectors, system, allowed)
-            searcher.check_shapes()
-    return TransitionModel(inventory, vectors, tagger, searcher), recipe
+        return TransitionModel(inventory, vectors, tagger, searcher, load_morphology(folder.path)), recipe
 
 
 def _sparse(weights: NDArray) -> dict[str, NDArray]:

@@ -10,7 +10,7 @@ from iparse_cli.transition.oracles import WRONG, Gold, right_moves
 from iparse_cli.transition.systems import apply_moves, initial_states, legal_moves
 
 
-class Step(NamedTuple):
+class LiveStates(NamedTuple):
     """The sentences (``rows`` of ``states``) that are not finished, and their ``legal_moves``."""
 
     system: int
@@ -22,7 +22,7 @@ class Step(NamedTuple):
         return right_moves(self.system, dynamic, self.states, self.rows, self.options, gold.words, gold.roots)
 
 
-Policy = Callable[[Step], tuple[NDArray, NDArray]]
+Policy = Callable[[LiveStates], tuple[NDArray, NDArray]]
 """Chooses a move and a label for each row."""
 
 
@@ -31,13 +31,13 @@ def follow(system: int, lengths: NDArray, policy: Policy) -> NDArray:
     states = initial_states(system, lengths)
     rows, options = legal_moves(system, states, np.arange(len(lengths)))
     while len(rows):
-        apply_moves(system, states, rows, *policy(Step(system, states, rows, options)))
+        apply_moves(system, states, rows, *policy(LiveStates(system, states, rows, options)))
         rows, options = legal_moves(system, states, rows)
     return states
 
 
 def gold_policy(gold: Gold) -> Policy:
-    def choose(step: Step) -> tuple[NDArray, NDArray]:
+    def choose(step: LiveStates) -> tuple[NDArray, NDArray]:
         answers = step.right_moves(gold)
         return (answers != WRONG).argmax(axis=1), answers.max(axis=1).astype(np.int64)
 

@@ -11,7 +11,7 @@ from iparse_cli.errors import UsageError
 from iparse_cli.transition.compiling import compiled
 from iparse_cli.transition.config import LinearConfig
 from iparse_cli.transition.features import Extractor
-from iparse_cli.transition.greedy import Step
+from iparse_cli.transition.greedy import LiveStates
 from iparse_cli.transition.systems import LEFT, MOVE_COUNT, NONE
 from iparse_cli.transition.tokens import Tokens
 
@@ -43,7 +43,7 @@ class LinearScorer:
             raise ValueError("the weights do not fit the features")
         self.weights = np.zeros(size, np.int16) if weights is None else weights
 
-    def choose(self, step: Step, tokens: Tokens, allowed: NDArray) -> tuple[NDArray, NDArray]:
+    def choose(self, step: LiveStates, tokens: Tokens, allowed: NDArray) -> tuple[NDArray, NDArray]:
         """The best move and label for each row. The step's options index ``allowed``, a table of label masks."""
         values = self.extract(step.system, step.states, step.rows, tokens)
         return _choose(values, step.options, allowed, *self.moves, *self.labels, self.bits, self.weights)

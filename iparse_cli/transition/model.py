@@ -1,37 +1,37 @@
 """A whole transition model in memory: tagger and parser, from words to analysed sentences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 from iparse_cli.batching import map_batches, plan_batches
 from iparse_cli.data.given import as_parser_input
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.windows import windows
-from iparse_cli.data.words import Arcs, Columns
+from iparse_cli.data.words import UNSET, Arcs, Columns
+from iparse_cli.morphology import Morphology
 from iparse_cli.transition.config import Inventory
+from iparse_cli.transition.constraints import Constraints
 from iparse_cli.transition.numbering import Numbered, Numbering
 from iparse_cli.transition.pseudo_projective import LIFT_MARK, decode_lifts
-from iparse_cli.transition.searchers import Derivation, LinearSearcher, NetworkSearcher
+from iparse_cli.transition.rules import PUNCTUATION_RULE
+from iparse_cli.transition.searchers import Derivation, LinearSearcher, NetworkSearcher, Search
+from iparse_cli.transition.stranded import rehome_stranded
 from iparse_cli.transition.systems import HEAD, LABEL, word_values
-from iparse_cli.transition.tagger import Tagger
-from iparse_cli.transition.tokens import Tag, Tokens, WordVectors, encode_words
+from iparse_cli.transition.tagger import PosTagger
+from iparse_cli.transition.tokens import PretrainedVectors, Tag, Tokens, encode_words
 from iparse_cli.transition.trace import format_trace
 
 _PADDED_STATE_WORDS = 150_000
 
-_thread_pools = cache(ThreadpoolController)
-
 
 class _Parse(NamedTuple):
-    heads: list[int]
-    labels: list[str]
+    arcs: Arcs
     derivation: Derivation
 
 
@@ -43,10 +43,16 @@ def label_masks(inventory: Inventory) -> NDArray:
 
 @dataclass
 class TransitionModel:
+    """Nothing in it changes as it parses, so any number of calls may share it."""
+
     inventory: Inventory
-    vectors: WordVectors
-    tagger: Tagger
+    vectors: PretrainedVectors
+    tagger: PosTagger
     searcher: LinearSearcher | NetworkSearcher
+    morphology: Morphology | None = None
+
+    def __post_init__(self) -> None:
+        self._constraints = Constraints(self.inventory)
 
     def analyse(
         self,
@@ -56,10 +62,12 @@ class TransitionModel:
         *,
         batch_size: int | None = None,
         trace: bool = False,
+        on_given_tags: Callable[[Sequence[Tag]], None] | None = None,
     ) -> Iterator[Sentence]:
-        """Give the sentences tags and arcs. Empty sentences pass through."""
+        """Give the sentences their word columns and arcs. Empty sentences pass through."""
         words: Numbering[str] = Numbering()
         given: Numbering[Tag] = Numbering()
+        search = self.searcher.begin()
 
         def noted(sentence: Sentence) -> Sentence:
             # As each is read, while its strings are still in the processor's cache.
@@ -70,41 +78,71 @@ class TransitionModel:
             return sentence
 
         for window in windows(map(noted, sentences), self.searcher.window_words):
-            if lengths := [len(sentence.words) for sentence in window if sentence.words]:
-                tokens = encode_words(words.take(), lengths, self.vectors)
-                tags = self.tagger(tokens, given.take())
-                tokens = tokens.with_tags(tags)
-                self.searcher.prepare(tokens)
-                plan = plan_batches(lengths, _PADDED_STATE_WORDS // width, batch_size)
-                # The matrices are so small that more threads would only spin.
-                with _thread_pools().limit(limits=1, user_api="blas"):
-                    parses = map_batches(partial(self._parse, tokens, width, trace), range(len(lengths)), plan)
-                yield from self._analysed(window, tags, parses)
-            else:
+            if not (lengths := [len(sentence.words) for sentence in window if sentence.words]):
                 yield from window
+                continue
+            tokens, given_tags = encode_words(words.take(), lengths, self.vectors), given.take()
+            if on_given_tags:
+                on_given_tags(given_tags.types)
+            tags = self.tagger(tokens, given_tags)
+            tokens = tokens.with_tags(tags)
+            search.prepare(tokens)
+            plan = plan_batches(lengths, _PADDED_STATE_WORDS // width, batch_size)
+            parses = map_batches(partial(self._parse, search, tokens, width, trace), range(len(lengths)), plan)
+            yield from self._analysed(window, *self._fitting_tags(tokens, given_tags, tags, parses), parses)
 
-    def _parse(self, tokens: Tokens, width: int, trace: bool, sentences: list[int]) -> list[_Parse]:
+    def _parse(self, search: Search, tokens: Tokens, width: int, trace: bool, sentences: list[int]) -> list[_Parse]:
         batch = tokens.select(np.array(sentences))
         derivations: list[Derivation] = [[] for _ in sentences]
-        states = self.searcher.search(batch, width, derivations if trace else None)
+        narrowing = self._constraints.narrowing(batch, self.searcher.allowed, width)
+        states = search.run(batch, width, narrowing, derivations if trace else None)
         heads = word_values(states, HEAD).tolist()
         labels = np.array(self.inventory.labels, object)[word_values(states, LABEL)].tolist()
         spans = pairwise(accumulate(batch.lengths.tolist(), initial=0))
-        return [_Parse(heads[a:b], labels[a:b], moves) for (a, b), moves in zip(spans, derivations, strict=True)]
+        arcs = [_arcs(heads[a:b], labels[a:b]) for a, b in spans]
+        if PUNCTUATION_RULE in self.inventory.rules:
+            rehome_stranded(arcs, batch)
+        return list(map(_Parse, arcs, derivations))
 
-    def _analysed(self, window: list[Sentence], tags: Numbered[Tag], parses: list[_Parse]) -> Iterator[Sentence]:
+    def _fitting_tags(
+        self, tokens: Tokens, given: Numbered[Tag], tags: Numbered[Tag], parses: list[_Parse]
+    ) -> tuple[list[str], list[str]]:
+        """Every word's UPOS and XPOS. Where a predicted UPOS cannot have its relation, the tagger chooses again."""
         upos, xpos = np.array(tags.types, object)[tags.ids].T.tolist()
+        misfits, refused, end = self._constraints.misfits, {}, 0
+        for (heads, relations), _ in parses:
+            start, end = end, end + len(heads)
+            if misfits.isdisjoint(zip(upos[start:end], relations, strict=True)):
+                continue
+            # A fixed expression may act as any part of speech.
+            exempt = {start + head - 1 for head, label in zip(heads, relations, strict=True) if label == "fixed"}
+            for word, relation in enumerate(relations, start):
+                is_predicted = self.tagger.known_part(given.types[given.ids[word]])[0] == UNSET
+                if (upos[word], relation) in misfits and is_predicted and word not in exempt:
+                    refused[word] = [tag for tag, label in misfits if label == relation]
+        if refused:
+            for word, tag in self.tagger.revised(tokens, tags, refused).items():
+                upos[word], xpos[word] = tag
+        return upos, xpos
+
+    def _analysed(
+        self, window: list[Sentence], upos: list[str], xpos: list[str], parses: list[_Parse]
+    ) -> Iterator[Sentence]:
         remaining, end = iter(parses), 0
         for sentence in window:
             if not sentence.words:
                 yield sentence
                 continue
-            heads, labels, derivation = next(remaining)
-            if LIFT_MARK in "".join(labels):
-                heads, labels = decode_lifts(heads, labels)
-            start, end = end, end + len(heads)
-            columns = sentence.given.over(Columns(upos=upos[start:end], xpos=xpos[start:end]))
-            parsed = replace(sentence, tags=None, columns=columns, arcs=Arcs(heads, labels))
+            arcs, derivation = next(remaining)
+            start, end = end, end + len(sentence.words)
+            columns = Columns(sentence.given.lemmas, upos[start:end], xpos[start:end], sentence.given.feats)
+            if self.morphology:
+                columns = self.morphology.completed(sentence.words, columns, arcs)
+            parsed = replace(sentence, tags=None, columns=sentence.given.over(columns), arcs=arcs)
             if derivation:
                 parsed.trace = format_trace(self.searcher.system, sentence.words, derivation, self.inventory.labels)
             yield parsed
+
+
+def _arcs(heads: list[int], labels: list[str]) -> Arcs:
+    return Arcs(*decode_lifts(heads, labels)) if LIFT_MARK in "".join(labels) else Arcs(heads, labels)

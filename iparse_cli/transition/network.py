@@ -14,7 +14,8 @@ from iparse_cli.errors import UsageError
 from iparse_cli.transition.compiling import compiled
 from iparse_cli.transition.config import NetworkConfig
 from iparse_cli.transition.features import Extractor
-from iparse_cli.transition.tokens import ABSENT_ROW, WORD_ATTRIBUTES, Tokens, WordVectors, find_rows
+from iparse_cli.transition.products import product
+from iparse_cli.transition.tokens import ABSENT_ROW, WORD_ATTRIBUTES, PretrainedVectors, Tokens, find_rows
 
 Arrays = Mapping[str, NDArray]
 TAG_INPUTS = ["upos", "xpos"]
@@ -54,7 +55,7 @@ def first_rows(keys: Arrays, names: list[str]) -> NDArray:
     return np.cumsum([0] + [len(keys[name]) + 1 for name in names[:-1]])
 
 
-def type_rows(config: NetworkConfig, keys: Arrays, vectors: WordVectors, tokens: Tokens) -> TypeRows:
+def type_rows(config: NetworkConfig, keys: Arrays, vectors: PretrainedVectors, tokens: Tokens) -> TypeRows:
     """``keys`` lists each attribute's known values."""
     columns = attribute_columns(config, tokens)
 
@@ -65,60 +66,74 @@ def type_rows(config: NetworkConfig, keys: Arrays, vectors: WordVectors, tokens:
     return TypeRows(stacked(config.word_attributes), word_vectors, stacked(TAG_INPUTS))
 
 
-class NetworkScorer:
-    """``weights`` are named as in the torch model that learns them."""
+class Network:
+    """The weights, named as in the torch model that learns them, and laid out for scoring."""
 
     def __init__(self, config: NetworkConfig, weights: Arrays) -> None:
-        self._config, self._weights = config, weights
-        self._extract = network_extractor(config)
-        self._terms = np.empty((0, config.hidden), np.float32)
+        self.config, self.weights = config, weights
+        self.extract = network_extractor(config)
+        self.inputs = {
+            kind: weights[f"{kind}_inputs"]
+            .reshape(len(weights[f"{kind}_inputs"]), -1, config.hidden)
+            .swapaxes(0, 1)
+            .copy()
+            for kind in ("word", "tag", "label")
+        }
+        """``[places, width, hidden]``."""
+
+
+class NetworkScorer:
+    """A network with its terms for the words at hand."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._terms = np.empty((0, network.config.hidden), np.float32)
 
     def prepare(self, rows: TypeRows) -> None:
         """Compute the hidden layer's terms for these types."""
-        weights, hidden = self._weights, self._config.hidden
+        weights, inputs = self._network.weights, self._network.inputs
+        projected = product(rows.vectors, weights["vector_projection"])
         embedded = {
-            "word": weights["word_embeddings"][rows.words].sum(axis=1) + rows.vectors @ weights["vector_projection"],
+            "word": weights["word_embeddings"][rows.words].sum(axis=1) + projected,
             "tag": weights["tag_embeddings"][rows.tags].sum(axis=1),
             "label": weights["label_embeddings"],
         }
-        size = sum(len(embedded[kind]) * weights[f"{kind}_inputs"].shape[1] for kind in embedded) // hidden
+        size = sum(len(embedded[kind]) * len(inputs[kind]) for kind in embedded)
         if size > len(self._terms):
             del self._terms  # Or both would be in memory at once.
-            self._terms = np.empty((size + size // 4, hidden), np.float32)
+            self._terms = np.empty((size + size // 4, self._network.config.hidden), np.float32)
         self._bias = weights["hidden_bias"].copy()
-        firsts: list[int] = []
-        strides, end = [], 0
+        firsts, end = [], 0
         for kind, vectors in embedded.items():
-            inputs = weights[f"{kind}_inputs"]
-            places = inputs.shape[1] // hidden
             # Terms are differences from the absent input's, so the many absent ones cost nothing.
-            self._bias += (vectors[ABSENT_ROW] @ inputs).reshape(places, hidden).sum(axis=0)
-            terms = self._terms[end : end + len(vectors) * places]
-            np.matmul(vectors - vectors[ABSENT_ROW], inputs, out=terms.reshape(len(vectors), places * hidden))
-            firsts += range(end, end + places)
-            strides += [places] * places
-            end += len(terms)
-        self._firsts, self._strides = np.array(firsts), np.array(strides)
+            self._bias += np.einsum("w,pwh->h", vectors[ABSENT_ROW], inputs[kind])
+            differences = vectors - vectors[ABSENT_ROW]
+            for matrix in inputs[kind]:
+                firsts.append(end)
+                end += len(vectors)
+                product(differences, matrix, out=self._terms[firsts[-1] : end])
+        self._firsts = np.array(firsts)
 
     def inputs(self, system: int, states: NDArray, rows: NDArray, tokens: Tokens) -> NDArray:
-        return self._extract(system, states, rows, tokens)
+        return self._network.extract(system, states, rows, tokens)
 
     def scores(self, inputs: NDArray) -> NDArray:
         """``[states, actions + 1]``."""
-        hidden = _sum_terms(inputs, self._firsts, self._strides, self._terms, self._bias)
-        scores = _ACTIVATIONS[self._config.activation](hidden) @ self._weights["output"]
-        scores += self._weights["output_bias"]
+        network = self._network
+        hidden = _ACTIVATIONS[network.config.activation](_sum_terms(inputs, self._firsts, self._terms, self._bias))
+        scores = product(hidden, network.weights["output"])
+        scores += network.weights["output_bias"]
         return scores
 
 
 @compiled()
-def _sum_terms(inputs: NDArray, firsts: NDArray, strides: NDArray, terms: NDArray, bias: NDArray) -> NDArray:
+def _sum_terms(inputs: NDArray, firsts: NDArray, terms: NDArray, bias: NDArray) -> NDArray:
     hidden = np.empty((len(inputs), len(bias)), np.float32)
     chosen = np.zeros(len(firsts) + 4, np.uint64)
     for row in range(len(inputs)):
         count = 0
         for place in range(len(firsts)):
-            chosen[count] = firsts[place] + inputs[row, place] * strides[place]
+            chosen[count] = firsts[place] + inputs[row, place]
             count += inputs[row, place] != ABSENT_ROW
         for at in range(count, count + 4):
             chosen[at] = ABSENT_ROW  # A term of zeros.

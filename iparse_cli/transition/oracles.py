@@ -50,10 +50,10 @@ class Gold(NamedTuple):
 
 
 def gold_trees(heads: Sequence[Sequence[int]], labels: Sequence[Sequence[int]]) -> Gold:
-    rows: list[tuple[int, ...]] = []
-    roots = []
+    blocks, roots, size = [], [], 0
     for tree, tree_labels in zip(heads, labels, strict=True):
-        roots.append(len(rows))
+        roots.append(size)
+        size += len(tree) + 1
         counts, last, rank = [0] * (len(tree) + 1), [0] * (len(tree) + 1), [0] * (len(tree) + 1)
         for word, head in enumerate(tree, 1):
             counts[head] += 1
@@ -61,8 +61,8 @@ def gold_trees(heads: Sequence[Sequence[int]], labels: Sequence[Sequence[int]]) 
         for position, word in enumerate(projective_order(tree), 1):
             rank[word] = position
         components = _projective_components([NONE, *tree], counts)
-        rows += zip([NONE, *tree], [NONE, *tree_labels], counts, last, rank, components, strict=True)
-    return Gold(np.array(rows, np.int32), np.array(roots))
+        blocks.append(np.array([[NONE, *tree], [NONE, *tree_labels], counts, last, rank, components], np.int32))
+    return Gold(np.concatenate(blocks, axis=1).T.copy(), np.array(roots))
 
 
 def _projective_components(heads: list[int], dependent_counts: list[int]) -> list[int]:

@@ -31,7 +31,7 @@ _PACK_SPELLINGS = struct.Struct(f"={len(SPELLINGS)}I").pack
 
 
 @dataclass(frozen=True)
-class WordVectors:
+class PretrainedVectors:
     """Pretrained vectors, with a coarse and a fine k-means class for each. Row 0 is for unknown words."""
 
     keys: NDArray
@@ -43,7 +43,7 @@ class WordVectors:
             raise ValueError("the word vectors do not fit their words")
 
     @classmethod
-    def none(cls) -> "WordVectors":
+    def none(cls) -> "PretrainedVectors":
         return cls(np.zeros(0, np.int32), np.zeros((1, 0), np.float32), np.zeros((1, 2), np.int16))
 
 
@@ -68,7 +68,7 @@ class Tokens:
         return replace(self, values=values, tag_types=tag_types)
 
 
-def encode_words(words: Numbered[str], lengths: Sequence[int], vectors: WordVectors) -> Tokens:
+def encode_words(words: Numbered[str], lengths: Sequence[int], vectors: PretrainedVectors) -> Tokens:
     """Sentences of these lengths, with no tags yet."""
     spellings = np.frombuffer(b"".join(map(_spelling_hashes, words.types)), np.uint32).reshape(len(words.types), -1)
     word_types = _under_reserved_rows(spellings)
@@ -78,7 +78,7 @@ def encode_words(words: Numbered[str], lengths: Sequence[int], vectors: WordVect
     return Tokens(values, word_types, no_tags, sentence_starts(sizes), sizes)
 
 
-def encode_sentences(sentences: Sequence[Sequence[str]], vectors: WordVectors) -> Tokens:
+def encode_sentences(sentences: Sequence[Sequence[str]], vectors: PretrainedVectors) -> Tokens:
     return encode_words(numbered(chain.from_iterable(sentences)), list(map(len, sentences)), vectors)
 
 

@@ -12,7 +12,7 @@ from safetensors.numpy import load, save
 import iparse_cli
 from iparse_cli.storage.model_folder import open_model, record_checksums, write_model
 from iparse_cli.transition.files import PARSER_FILE, VECTORS_FILE
-from iparse_cli.transition.tokens import WordVectors
+from iparse_cli.transition.tokens import PretrainedVectors
 
 
 @pytest.mark.parametrize(("name", "megabytes"), [("en-incremental", 30), ("en-transition", 15)])
@@ -106,7 +106,7 @@ def test_no_missing_or_foreign_weights_get_past_loading(tmp_path):
         with pytest.raises(iparse_cli.ModelError, match="damaged"):
             iparse_cli.load(folder)
     (folder / PARSER_FILE).write_bytes(save(weights))
-    (folder / VECTORS_FILE).write_bytes(save(vars(WordVectors.none())))
+    (folder / VECTORS_FILE).write_bytes(save(vars(PretrainedVectors.none())))
     record_checksums(str(folder))
     with pytest.raises(iparse_cli.ModelError, match="vector_projection"):
         iparse_cli.load(folder)

@@ -15,13 +15,13 @@ from iparse_cli.transition.systems import (
     initial_states,
     legal_moves,
 )
-from iparse_cli.transition.tokens import WordVectors, encode_sentences, text_hash
+from iparse_cli.transition.tokens import PretrainedVectors, encode_sentences, text_hash
 from iparse_cli.transition.training.guide import Guide
 from iparse_cli.transition.training.torch_network import TorchNetwork
 
 CONFIG = typed(read_recipe("chen-manning"), TransitionRecipe).network
 ALLOWED = np.array([[True, False], [False, True]])
-VECTORS = WordVectors(
+VECTORS = PretrainedVectors(
     np.array([text_hash("a")], np.uint32).view(np.int32), np.eye(2, dtype=np.float32), np.eye(2, dtype=np.int16)
 )
 

@@ -155,3 +155,45 @@ def test_fine_tuning_starts_from_the_very_same_model(iparse, fine_tune, tmp_path
 def test_fine_tuning_refuses_what_the_weights_fix(fine_tune, tmp_path, options, named):
     assert named in fine_tune("en-transition", *options, status=2).stderr
     assert not (tmp_path / "tuned").exists()
+
+
+def with_morphology(conllu):
+    """Each word's lemma is its form in capitals, and a subject is nominative."""
+    lemmatised = re.sub(r"(?m)^(\d+\t(\w+)\t)_", lambda row: row[1] + row[2].upper(), conllu)
+    return re.sub(r"_(\t\d+\tnsubj)", r"Case=Nom\1", lemmatised)
+
+
+def test_a_model_learns_a_whole_pipeline_and_keeps_it_when_fine_tuned(iparse, train, fine_tune, toy, tmp_path):
+    data, dev = tmp_path / "rich.conllu", tmp_path / "rich-dev.conllu"
+    data.write_text(with_morphology((toy / "train.conllu").read_text()))
+    dev.write_text(with_morphology((toy / "dev.conllu").read_text()))
+    assert "one-subject" in train(tmp_path / "start", "malt", data=data).stderr
+    fine_tune(tmp_path / "start")
+    for model in (tmp_path / "start", tmp_path / "tuned"):
+        result = scores(iparse, dev, model)
+        assert result["lemmas"] == result["ufeats"] == 100
+    assert len({(tmp_path / name / "segmenter.safetensors").read_bytes() for name in ("start", "tuned")}) == 1
+
+
+@pytest.mark.parametrize("recipe", ["malt", "chen-manning"])
+def test_the_heavier_treebank_wins(iparse, train, toy, tmp_path, recipe):
+    other = tmp_path / "other.conllu"
+    other.write_text((toy / "train.conllu").read_text().replace("\tobj\t", "\tiobj\t"))
+    for weights, wins in (("[0.05, 1]", True), ("[1, 0.05]", False)):
+        options = settings(data__weights=weights, data__model_labelled=1)
+        train(tmp_path / "m", recipe, other, "--overwrite", *options)
+        parsed = iparse("parse", toy / "dev.conllu", "--model", tmp_path / "m").stdout
+        assert (parsed.count("\tiobj\t") > parsed.count("\tobj\t")) == wins
+
+
+def test_model_labelled_trees_bring_no_tags_or_lemmas(train, toy, tmp_path):
+    other = tmp_path / "other.conllu"
+    other.write_text(with_morphology((toy / "train.conllu").read_text()).replace("\tJJ\t", "\tODD\t"))
+    log = train(tmp_path / "m", "malt", other, *settings(data__model_labelled=1)).stderr
+    assert re.search(r"[1-9]\d* trees left out", log)
+    assert "ODD" not in str(saved(tmp_path / "m")) and not list((tmp_path / "m").glob("morphology*"))
+
+
+@pytest.mark.parametrize("setting", [settings(data__weights="[1, 2]"), settings(data__model_labelled=1)])
+def test_data_settings_must_fit_the_files(train, tmp_path, setting):
+    assert setting[1].partition("=")[0] in train(tmp_path / "m", "malt", *setting, status=2).stderr

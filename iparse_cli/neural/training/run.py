@@ -11,10 +11,10 @@ from threadpoolctl import threadpool_limits
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.devices import select_device
 from iparse_cli.errors import UsageError
+from iparse_cli.morphology.companions import companion_files
 from iparse_cli.neural.config import Architecture, ChartRecipe
 from iparse_cli.neural.files import pack_files
 from iparse_cli.neural.training import ranks
-from iparse_cli.neural.training.companions import companion_files
 from iparse_cli.neural.training.corpus import Corpus
 from iparse_cli.neural.training.fine_tuning import continued_networks, open_start
 from iparse_cli.neural.training.starting_point import Networks, new_networks

@@ -1,5 +1,6 @@
 """Dependency treebanks as arrays, ready for the oracles."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -7,23 +8,24 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from iparse_cli.data.dependencies import tree_fault
-from iparse_cli.data.sentence import MAX_WORDS, Sentence
+from iparse_cli.data.memo import Memo
+from iparse_cli.data.sentence import Sentence
 from iparse_cli.storage.training_run import log
 from iparse_cli.transition.config import Inventory, TransitionRecipe
 from iparse_cli.transition.model import TransitionModel, label_masks
 from iparse_cli.transition.oracles import gold_trees
 from iparse_cli.transition.pseudo_projective import LIFT_MARK, encode_lifts
 from iparse_cli.transition.systems import system_code
-from iparse_cli.transition.tokens import Tag, WordVectors, encode_sentences
+from iparse_cli.transition.tokens import PretrainedVectors, Tag, encode_sentences
 
 _WORDS_FOR_EACH_LIFT = 40_000
 
 Entry = TypeVar("Entry", str, Tag)
 
 
-def unusable(sentence: Sentence) -> str | None:
-    return f"over {MAX_WORDS:,} words" if len(sentence.words) > MAX_WORDS else tree_fault(sentence)
+def tags_of(sentence: Sentence) -> Iterator[Tag]:
+    _, upos, xpos, _ = sentence.columns.filled(len(sentence.words))
+    return zip(upos, xpos, strict=True)
 
 
 class Corpus:
@@ -31,14 +33,20 @@ class Corpus:
 
     def __init__(
         self,
-        sentences: Sequence[Sentence],
+        treebanks: Sequence[Sequence[Sentence]],
         recipe: TransitionRecipe,
-        vectors: WordVectors,
+        vectors: PretrainedVectors,
         start: TransitionModel | None,
+        rules: list[str],
     ) -> None:
         self.start = start
+        sentences = [sentence for treebank in treebanks for sentence in treebank]
+        self.treebanks = np.split(np.arange(len(sentences)), np.cumsum(list(map(len, treebanks)))[:-1])
+        """The numbers of each treebank's sentences."""
+        self._weights = recipe.data.weights or [1.0] * len(treebanks)
         self.words = [sentence.words for sentence in sentences]
-        self.tags = [list(zip(*s.columns.filled(len(s.words))[1:3], strict=True)) for s in sentences]
+        shared: Memo[Tag, Tag] = Memo(lambda tag: tag)  # One object for each tag, and not for each word.
+        self.tags = [list(map(shared.__getitem__, tags_of(sentence))) for sentence in sentences]
         self.vectors = vectors
         self.tokens = encode_sentences(self.words, vectors)
 
@@ -59,6 +67,7 @@ class Corpus:
             root_labels=_extended(old.root_labels, (label for label, is_root in arcs if is_root)),
             word_labels=_extended(old.word_labels, (label for label, is_root in arcs if not is_root)),
             swaps=old.swaps or (crossing > 0 and not lifts),
+            rules=rules,
         )
         self.system = system_code(recipe.system, self.inventory.swaps)
         self.allowed = label_masks(self.inventory)
@@ -69,6 +78,20 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def epoch(self, chance: np.random.Generator, without: NDArray | None = None) -> NDArray:
+        """The sentences of one epoch: each treebank as many times as its weight, with a fresh sample for a fraction."""
+        drawn = [
+            np.resize(chance.permutation(treebank), math.ceil(weight * len(treebank)))
+            for treebank, weight in zip(self.treebanks, self._weights, strict=True)
+        ]
+        sentences = np.concatenate(drawn)
+        return sentences if without is None else sentences[~np.isin(sentences, without)]
+
+    @property
+    def epoch_words(self) -> float:
+        shares = zip(self.treebanks, self._weights, strict=True)
+        return sum(weight * self.tokens.lengths[treebank].sum() for treebank, weight in shares)
 
 
 def _extended(known: list[Entry], found: Iterable[Entry]) -> list[Entry]:

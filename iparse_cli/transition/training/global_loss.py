@@ -9,7 +9,7 @@ from torch import Tensor
 
 from iparse_cli.transition.beam import Beam, Expansion, legal_actions, to_actions
 from iparse_cli.transition.config import BeamConfig, NetworkConfig
-from iparse_cli.transition.greedy import Step, follow, gold_policy
+from iparse_cli.transition.greedy import LiveStates, follow, gold_policy
 from iparse_cli.transition.oracles import Gold
 from iparse_cli.transition.systems import NONE
 from iparse_cli.transition.training.corpus import Corpus, shuffled_batches
@@ -27,7 +27,7 @@ def global_losses(
     chance: np.random.Generator,
 ) -> Iterator[tuple[Tensor, float]]:
     """The loss of each batch of one epoch, with the share of the epoch that is done."""
-    batches = list(shuffled_batches(np.arange(len(corpus)), beam_config.batch_sentences, chance))
+    batches = list(shuffled_batches(corpus.epoch(chance), beam_config.batch_sentences, chance))
     for number, sentences in enumerate(batches):
         guide = Guide(network, config, tagged.draw(sentences, chance))
         beam = Beam(corpus.system, guide.scorer, corpus.allowed, guide.tokens, beam_config.training_width)
@@ -52,7 +52,7 @@ def _gold_actions(corpus: Corpus, gold: Gold, lengths: NDArray) -> Iterator[NDAr
     """Each sentence's gold action at each step, and NONE for ever after its last."""
     oracle, steps = gold_policy(gold), []
 
-    def record(step: Step) -> tuple[NDArray, NDArray]:
+    def record(step: LiveStates) -> tuple[NDArray, NDArray]:
         choice = oracle(step)
         steps.append(np.full(len(lengths), NONE))
         steps[-1][step.rows] = to_actions(*choice, corpus.allowed.shape[1])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from iparse_cli.transition.config import NetworkConfig
-from iparse_cli.transition.network import NetworkScorer, TypeRows
+from iparse_cli.transition.network import Network, NetworkScorer, TypeRows
 from iparse_cli.transition.tokens import COLUMNS, RESERVED_ROWS, Tokens, sentence_starts
 from iparse_cli.transition.training.torch_network import TorchNetwork
 
@@ -22,7 +22,7 @@ class Guide:
         self._types, values[:, _WORD_TYPE] = np.unique(values[:, _WORD_TYPE], return_inverse=True)
         self._word_inputs = len(config.word_positions)
         self.tokens = replace(tokens, values=values, starts=sentence_starts(tokens.lengths))
-        self.scorer = NetworkScorer(config, network.arrays())
+        self.scorer = NetworkScorer(Network(config, network.arrays()))
         known = network.type_rows
         self.scorer.prepare(TypeRows(known.words[self._types], known.vectors[self._types], known.tags))
 

@@ -17,14 +17,14 @@ def train_linear(
     perceptron = Perceptron(config, corpus.system, corpus.allowed, chance)
     if corpus.start and isinstance(corpus.start.searcher, LinearSearcher):
         perceptron.start_from(corpus.start.searcher.scorer)
-    words = corpus.tokens.lengths.sum()
+    words = corpus.epoch_words
     best_las = -1.0
     for epoch in range(config.epochs):
         dynamic = recipe.oracle == "dynamic"
         exploration = recipe.exploration if dynamic and epoch else 0.0
         mistakes = sum(
             perceptron.learn(tagged.draw(batch, chance), corpus.gold.select(batch), dynamic, exploration)
-            for batch in shuffled_batches(np.arange(len(corpus)), BATCH_SENTENCES, chance)
+            for batch in shuffled_batches(corpus.epoch(chance), BATCH_SENTENCES, chance)
         )
         searcher = LinearSearcher(perceptron.averaged(), corpus.system, corpus.allowed)
         las, summary = dev.scores(searcher, 1)

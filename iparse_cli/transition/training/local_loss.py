@@ -9,7 +9,7 @@ from torch import Tensor
 
 from iparse_cli.transition.beam import from_actions, legal_actions
 from iparse_cli.transition.config import NetworkConfig, TransitionRecipe
-from iparse_cli.transition.greedy import Step, follow
+from iparse_cli.transition.greedy import LiveStates, follow
 from iparse_cli.transition.network import network_extractor
 from iparse_cli.transition.oracles import ANY_LABEL, WRONG, Gold
 from iparse_cli.transition.systems import LEFT
@@ -32,8 +32,8 @@ def local_losses(
     chance: np.random.Generator,
 ) -> Iterator[tuple[Tensor, float]]:
     """The loss of each batch of one epoch, with the share of the epoch that is done."""
-    done = 0
-    for sentences in shuffled_batches(np.arange(len(corpus)), _SENTENCES_SHUFFLED_TOGETHER, chance):
+    done, drawn = 0, corpus.epoch(chance)
+    for sentences in shuffled_batches(drawn, _SENTENCES_SHUFFLED_TOGETHER, chance):
         tokens, gold = tagged.draw(sentences, chance), corpus.gold.select(sentences)
         guide = Guide(network, config, tokens) if recipe.oracle == "dynamic" and epoch else None
         states = _visit(config, corpus, tokens, gold, guide, recipe.exploration, chance)
@@ -42,7 +42,7 @@ def local_losses(
         for number, batch in enumerate(batches):
             scores = network(inputs[batch])[:, :-1]
             log_legal, log_right = (scores.masked_fill(~mask[batch], -1e9).logsumexp(1) for mask in (legal, right))
-            yield (log_legal - log_right).mean(), (done + len(sentences) * number / len(batches)) / len(corpus)
+            yield (log_legal - log_right).mean(), (done + len(sentences) * number / len(batches)) / len(drawn)
         done += len(sentences)
 
 
@@ -59,7 +59,7 @@ def _visit(
     extract = network_extractor(config)
     visited = []
 
-    def choose(step: Step) -> tuple[NDArray, NDArray]:
+    def choose(step: LiveStates) -> tuple[NDArray, NDArray]:
         legal = legal_actions(step.options, corpus.allowed)
         answers = step.right_moves(gold, dynamic=guide is not None)
         label = answers[:, LEFT:, None]

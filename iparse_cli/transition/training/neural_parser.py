@@ -73,7 +73,7 @@ class NeuralTrainer:
             torch.manual_seed(chance.integers(2**62))
             loss = self._descend(stage.losses(number, chance), stage.rate, number, stage.epochs)
             las, summary = dev.scores(self._searcher(), stage.width)
-            dev.report(stage.name, number, stage.epochs, loss, corpus.tokens.lengths.sum(), summary)
+            dev.report(stage.name, number, stage.epochs, loss, corpus.epoch_words, summary)
             if las >= best_las:
                 best_las, best = las, {name: tensor.clone() for name, tensor in network.state_dict().items()}
             optimiser = checkpoint.optimiser_tensors(self._optimiser)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from iparse_cli.transition.compiling import compiled
 from iparse_cli.transition.config import LinearConfig
-from iparse_cli.transition.greedy import Step, follow
+from iparse_cli.transition.greedy import LiveStates, follow
 from iparse_cli.transition.linear import LinearScorer, best_allowed, hash_features, sum_weights
 from iparse_cli.transition.oracles import WRONG, Gold
 from iparse_cli.transition.systems import LEFT, MOVE_COUNT, NONE
@@ -41,7 +41,7 @@ class Perceptron:
         """
         scorer, mistakes = self._scorer, 0
 
-        def teach(step: Step) -> tuple[NDArray, NDArray]:
+        def teach(step: LiveStates) -> tuple[NDArray, NDArray]:
             nonlocal mistakes
             moves, labels, wrong = _teach(
                 scorer.extract(step.system, step.states, step.rows, tokens),
@@ -62,7 +62,7 @@ class Perceptron:
         return mistakes
 
     def averaged(self) -> LinearScorer:
-        average = self._scorer.weights - self._timed_updates / self._time + self._fractions
+        average = self._scorer.weights - self._timed_updates / max(self._time, 1) + self._fractions
         scorer = copy(self._scorer)
         scorer.weights = np.rint(average * _PRECISION).clip(-_FARTHEST, _FARTHEST).astype(np.int16)
         return scorer

@@ -9,13 +9,13 @@ from iparse_cli.storage.training_run import log
 from iparse_cli.transition.config import Inventory
 from iparse_cli.transition.model import TransitionModel
 from iparse_cli.transition.searchers import LinearSearcher, NetworkSearcher
-from iparse_cli.transition.tagger import Tagger
-from iparse_cli.transition.tokens import WordVectors
+from iparse_cli.transition.tagger import PosTagger
+from iparse_cli.transition.tokens import PretrainedVectors
 
 
 class DevCheck:
     def __init__(
-        self, dev: list[Sentence], inventory: Inventory, vectors: WordVectors, tagger: Tagger, own_share: float
+        self, dev: list[Sentence], inventory: Inventory, vectors: PretrainedVectors, tagger: PosTagger, own_share: float
     ) -> None:
         self.sentences, self._own_share = dev, own_share
         self._parts = (inventory, vectors, tagger)
@@ -34,7 +34,7 @@ class DevCheck:
         las = self._own_share * own.f1("las") + (1 - self._own_share) * gold.f1("las")
         return las, f"{summary}; with gold tags, LAS {gold.f1('las'):.2f}"
 
-    def report(self, stage: str, epoch: int, epochs: int, loss: float, words: int, summary: str) -> None:
+    def report(self, stage: str, epoch: int, epochs: int, loss: float, words: float, summary: str) -> None:
         seconds, self._since = time.monotonic() - self._since, time.monotonic()
         left = timedelta(seconds=round(seconds * (epochs - epoch - 1)))
         log.info(

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from iparse_cli.transition.beam import output_count
 from iparse_cli.transition.config import NetworkConfig
 from iparse_cli.transition.network import TAG_INPUTS, Arrays, attribute_columns, type_rows
-from iparse_cli.transition.tokens import COLUMNS, RESERVED_ROWS, Tokens, WordVectors
+from iparse_cli.transition.tokens import COLUMNS, RESERVED_ROWS, PretrainedVectors, Tokens
 
 _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {"cube": lambda x: x**3, "tanh": torch.tanh, "relu": torch.relu}
 
@@ -23,12 +23,20 @@ class TorchNetwork(nn.Module):
     forget_chance: Tensor
 
     def __init__(
-        self, config: NetworkConfig, label_count: int, vectors: WordVectors, tokens: Tokens, known: Arrays | None = None
+        self,
+        config: NetworkConfig,
+        label_count: int,
+        vectors: PretrainedVectors,
+        tokens: Tokens,
+        known: Arrays | None = None,
     ) -> None:
         """``tokens`` is the training data, whose types the inputs will index. ``known`` keys get embeddings too."""
         super().__init__()
         self._config = config
         columns = attribute_columns(config, tokens)
+        counts = np.bincount(tokens.values[:, COLUMNS.index("word_type")])
+        for name in config.word_attributes:
+            columns[name] = _commonest(columns[name], counts, config.most_words)
         self.keys = {name: np.union1d(column, (known or columns)[name]) for name, column in columns.items()}
         self.type_rows = type_rows(config, self.keys, vectors, tokens)
         words, tags = len(config.word_positions), len(config.label_positions)
@@ -87,3 +95,10 @@ class TorchNetwork(nn.Module):
         chance = self._config.word_dropout / (self._config.word_dropout + counts)
         chance[:RESERVED_ROWS] = 0
         return chance.astype(np.float32)
+
+
+def _commonest(values: NDArray, counts: NDArray, most: int) -> NDArray:
+    """Of the values that the word types have, those of the reserved rows and of the most words."""
+    distinct, numbers = np.unique(values, return_inverse=True)
+    order = np.argsort(-np.bincount(numbers, counts), kind="stable")
+    return np.concatenate([values[:RESERVED_ROWS], distinct[order[:most]]])

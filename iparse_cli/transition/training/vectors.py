@@ -4,13 +4,13 @@ import numpy as np
 
 from iparse_cli.errors import DataError
 from iparse_cli.formats.sources import open_sources
-from iparse_cli.transition.tokens import WordVectors, text_hash, word_key
+from iparse_cli.transition.tokens import PretrainedVectors, text_hash, word_key
 
 MOST_VECTORS = 200_000
 _CLASS_COUNTS = (64, 512)
 
 
-def read_vectors(path: str, encoding: str, seed: int) -> WordVectors:
+def read_vectors(path: str, encoding: str, seed: int) -> PretrainedVectors:
     """From the text format of word2vec or GloVe. Of words that differ only in case or digits, the first is kept."""
     from sklearn.cluster import MiniBatchKMeans
 
@@ -43,6 +43,6 @@ def read_vectors(path: str, encoding: str, seed: int) -> WordVectors:
     ]
     order = keys.argsort()
     with_unknown = ((1, 0), (0, 0))
-    return WordVectors(
+    return PretrainedVectors(
         keys[order], np.pad(vectors[order], with_unknown), np.pad(np.array(classes, np.int16).T[order], with_unknown)
     )

@@ -1,4 +1,4 @@
-"""The parts of a model's folder that are no network: its segmenter, and its lemmas and features."""
+"""The parts of a model's folder that every kind of parser shares: its segmenter, and its lemmas and features."""
 
 from collections.abc import Sequence
 
