@@ -103,6 +103,8 @@ def split_at_punctuation(text: str) -> Offsets:
 
 
 def _split_at_punctuation(chunk: str) -> Parts:
+    if chunk.isalpha():
+        return None
     import regex
 
     plain = plain_chunk(chunk)

@@ -18,8 +18,11 @@ def variations(sentences: list[Tokens]) -> list[Tokens]:
     """In random order. The more often the treebank ends a sentence in a word, the more of them lose their stop."""
     random, room = Random(0), _ENOUGH_SENTENCES - len(sentences)
     bare = sum(tokens[-1].form[-1].isalnum() for tokens in sentences)
+    # In a script with capitals, too many would teach that any name begins a sentence.
+    has_capitals = 2 * sum(tokens[0].form[0].isupper() for tokens in sentences) > len(sentences)
+    share = (2 if has_capitals else 4) * bare / len(sentences)
     copies = [
-        _without_stop(tokens) if random.random() < 4 * bare / len(sentences) else tokens
+        _without_stop(tokens) if random.random() < share else tokens
         for tokens in random.choices(sentences, k=min(12 * bare, 3 * len(sentences), room))
     ]
     for tokens in random.choices(sentences, k=min(50 + len(sentences) // 10, room)):
