@@ -65,6 +65,8 @@ _RULES = [
     rf"\p{{Regional_Indicator}}{{2}}|.(?:[{_EMOJI_TAIL}]|\u200d.)*",
 ]
 _ONLY_JOINERS = re.compile("[\u200c\u200d\ufe00-\ufe0f]+")
+# Most chunks, which need none of the rules.
+_PLAIN_WORD = re.compile(r"[A-Za-z]+(?<!(?i:not))(?<!(?i:na|ta|nt))(?P<mark>[,;:!?)])?")
 _ASCII_CHUNK = re.compile(r"[^ \t]+")
 # "No." is a whole answer as often as it is "number". Outside prose, only the word before it may decide.
 _NUMBER_AFTER_WORD = re.compile(r"(?<!\bsa(?:id|ys))(?<!\bsay)(?<!\bor)(?<=\w)\s+(Nos?\.)(?!\S)")
@@ -107,8 +109,8 @@ def _token() -> "regex.Pattern[str]":
 
 
 def _split_chunk(chunk: str) -> Parts:
-    if chunk.isascii() and chunk.isalpha() and not chunk.lower().endswith(("not", "na", "ta", "nt")):
-        return None
+    if word := _PLAIN_WORD.fullmatch(chunk):
+        return ((0, len(chunk) - 1), (len(chunk) - 1, len(chunk))) if word["mark"] else None
     plain = plain_chunk(chunk)
     spans = (token.span() for token in _token().finditer(plain) if not _ONLY_JOINERS.fullmatch(token[0]))
     return as_parts(spans, plain, chunk)

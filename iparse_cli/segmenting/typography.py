@@ -34,7 +34,7 @@ def view_of(text: str, words: list[str], offsets: Offsets, marker_end: int = 0) 
     def token_at(character: int) -> int:
         return bisect_left(offsets, (character, 0))
 
-    words = words.copy() if text.isascii() else [visible(word) or word for word in words]
+    words = words.copy() if visible(text) == text else [visible(word) or word for word in words]
     hidden = set(range(token_at(marker_end)))
     for habit in _HABITS.finditer(text):
         kind = habit.lastgroup or ""
