@@ -39,7 +39,7 @@ def sentence_ranges(words: list[str], offsets: Offsets) -> Iterator[tuple[int, i
 
 
 def corrected_starts(words: list[str], starts: list[int]) -> list[int]:
-    """A learnt splitter's choices, with three things that treebanks show too seldom or too unevenly put right."""
+    """A learnt splitter's choices, with what treebanks show too seldom or too unevenly put right."""
     chosen = {at for at in starts if not _is_inside_sentence(words, at)}
     for stop in [at for at, word in enumerate(words[:-1]) if word == "." and at > 2]:
         # "... in Table 2. The" ends a sentence, though a list's number or a caption's does not.
@@ -50,9 +50,11 @@ def corrected_starts(words: list[str], starts: list[int]) -> list[int]:
 
 
 def _is_inside_sentence(words: list[str], at: int) -> bool:
-    """As the name is in ``Dr. Li``, and in ``"Why?" Tom asked``."""
+    """As the name is in ``Dr. Li``, ``the (last) Ford``, and ``"Why?" Tom asked``."""
     if _NEVER_FINAL.fullmatch(words[at - 1]):
         return True
+    if words[at - 1] == ")" and words[at - 2].isalnum() and not _SENTENCE_STARTER.fullmatch(words[at]):
+        return words[at].istitle()
     return words[at - 1] in _CLOSERS and words[at - 2][-1] in "?!" and _says_who_spoke(words[at : at + 4])
 
 

@@ -97,6 +97,7 @@ def test_sentences_keep_their_place_in_the_document(cases):
         "The data are in Table 2. ¦The rest is lost. ¦Apple Inc. shares rose.",
         "It failed!¦Why?¦Prices rose 5%.¦We paid example.com for it.",
         'It shut.¹ ¦Few came.[citation needed] ¦They said "no."[12] ¦It rained.3,4 ¦Li et al. [3] agree.',
+        "It was the third (and last) Kurosawa film to top the list on History.SE this year.",
         "It was late . . . . ¦The door shut.",
         # Lists and headings.
         "You need\n¦- milk\n¦- fresh\n  eggs\n¦Then go home.",
