@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from iparse_cli.data.tree import Phrase, Tree
+from iparse_cli.data.tree import BARE, Phrase, Tree
 from iparse_cli.data.words import Arcs
 
 NO_PARENT = -1
@@ -74,10 +74,10 @@ def index_brackets(tree: Tree) -> TreeIndex:
     of_phrases, of_words = find_parents(tree)
     tagged: Sequence[int] = range(count)
     tags, of_tags = tree.pos, of_words
-    if all(tags):
+    if BARE not in tags:
         of_words = list(range(len(labels), len(labels) + count))
     else:  # A bare word, as in (NP the dog), hangs from its phrase.
-        tagged = [position for position in tagged if tags[position]]
+        tagged = [position for position in tagged if tags[position] != BARE]
         tags, of_tags = [tags[position] for position in tagged], [of_words[position] for position in tagged]
         for node, position in enumerate(tagged, len(labels)):
             of_words[position] = node

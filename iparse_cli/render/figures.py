@@ -3,6 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
+from iparse_cli.data.normalise import with_functions_in_labels
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import TRACE_POS, Phrase, Tree
 from iparse_cli.data.tree_index import NO_PARENT, find_parents
@@ -69,9 +70,14 @@ def figures_of(sentence: Sentence) -> list[Figure]:
     figures: list[Figure] = []
     if sentence.tree:
         figures.append(phrase_figure(sentence.tree, sentence.tags))
-    if sentence.arcs:
+    if sentence.arcs and set(sentence.arcs.heads) != {UNATTACHED}:
         figures.append(_dependency_figure(sentence, sentence.arcs))
     return figures
+
+
+def steps_to(figure: PhraseFigure, sentence: Sentence) -> list[PhraseFigure]:
+    """The trees of the sentence's prefixes, if it has any, and then ``figure``, which is its finished tree."""
+    return [*(phrase_figure(prefix, sentence.tags) for prefix in sentence.prefixes or ()), figure]
 
 
 def drawing_fault(sentence: Sentence) -> str | None:
@@ -84,6 +90,7 @@ def drawing_fault(sentence: Sentence) -> str | None:
 
 def phrase_figure(tree: Tree, tags: list[int] | None) -> PhraseFigure:
     """The wrapper around the tree is shown only where it holds several parts together."""
+    tree = with_functions_in_labels(tree)
     spoken_tags = map(str, tags or ())
     leaves = [
         Leaf(visible(word), visible(pos), "" if pos == TRACE_POS else next(spoken_tags, ""))
@@ -116,7 +123,7 @@ def _visible_character(character: str) -> str:
 
 def _dependency_figure(sentence: Sentence, tree: Arcs) -> DependencyFigure:
     leaves, links, roots = [], [], {}
-    _, upos, xpos, _ = sentence.columns.filled(len(sentence.words))
+    _, upos, xpos, _ = sentence.columns._replace(xpos=sentence.pos).filled(len(sentence.words))
     for word, (form, head, relation) in enumerate(zip(sentence.words, *tree, strict=True)):
         pos = xpos[word] if upos[word] == UNSET else upos[word]
         tag = str(sentence.tags[word]) if sentence.tags else ""

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.render.figures import DependencyFigure, Figure, Leaf, PhraseFigure, figures_of
-from iparse_cli.render.layout import Ruler, dependency_columns, phrase_columns
+from iparse_cli.render.figures import DependencyFigure, Figure, Leaf, PhraseFigure, figures_of, phrase_figure, steps_to
+from iparse_cli.render.layout import Ruler, dependency_columns, in_rows, phrase_columns
 from iparse_cli.render.type_widths import text_width
 
 _PREAMBLE = r"""\documentclass[border=6pt, multi={forest,dependency}]{standalone}
@@ -50,20 +50,25 @@ _ARC_LEVEL_POINTS = 14
 _DEEPEST_INDENT = 30
 # TeX measures up to 16,383 points, and forest takes minutes over a tree much larger than this.
 _MOST_POINTS, _MOST_WORDS, _MOST_LEVELS = 15_000, 120, 40
+_WIDEST_ROW_OF_TREES = 1200
 
 
 def latex_document(sentences: Iterable[Sentence]) -> Iterator[str]:
     yield _PREAMBLE
     for sentence in sentences:
         for figure in figures_of(sentence):
-            lines = _forest(figure) if isinstance(figure, PhraseFigure) else _dependency(figure)
-            yield "\n" + "".join(lines)
+            if isinstance(figure, PhraseFigure):
+                rows = in_rows(steps_to(figure, sentence), _width, _WIDEST_ROW_OF_TREES)
+                yield from ("\n" + "".join(_forest(row)) for row in rows)
+            else:
+                yield "\n" + "".join(_dependency(figure))
     yield "\n\\end{document}\n"
 
 
 def latex_fault(sentence: Sentence) -> str | None:
     """Why TeX would give up on the sentence's trees, if it would."""
-    if any(map(_is_too_large, figures_of(sentence))):
+    prefixes = (phrase_figure(prefix, sentence.tags) for prefix in sentence.prefixes or ())
+    if any(map(_is_too_large, chain(figures_of(sentence), prefixes))):
         return "this tree is too large for TeX; use --format svg"
     return None
 
@@ -72,28 +77,42 @@ def _is_too_large(figure: Figure) -> bool:
     if len(figure.leaves) > _MOST_WORDS:
         return True
     if isinstance(figure, PhraseFigure):
-        return figure.levels > _MOST_LEVELS or phrase_columns([figure], _RULER)[-1].right > _MOST_POINTS
+        return figure.levels > _MOST_LEVELS or _width(figure) > _MOST_POINTS
     return dependency_columns(figure, _RULER)[-1].right > _MOST_POINTS
 
 
-def _forest(figure: PhraseFigure) -> Iterator[str]:
+def _width(figure: PhraseFigure) -> int:
+    return phrase_columns([figure], _RULER)[-1].right
+
+
+def _forest(row: list[PhraseFigure]) -> Iterator[str]:
+    """Several trees stand side by side as the children of a root that is not drawn."""
+    yield "\\begin{forest}\n"
+    if len(row) > 1:
+        yield "  [, phantom, s sep=2em, for children={fit=band}\n"
+    yield from chain.from_iterable(map(_forest_tree, row))
+    if len(row) > 1:
+        yield "  ]\n"
+    yield "\\end{forest}\n"
+
+
+def _forest_tree(figure: PhraseFigure) -> Iterator[str]:
     leaves = [_forest_leaf(leaf) for leaf in figure.leaves]
     openings: list[list[str]] = [[] for _ in leaves]
     closings: list[list[str]] = [[] for _ in leaves]
     for node in figure.nodes:
         openings[node.start].append(f"[{_braced(node.label)} ")
         closings[node.end - 1].append(r" [\dots, edge=dashed]]" if node.is_open else "]")
-    yield "\\begin{forest}\n"
     depth = 0
     for before, leaf, after in zip(openings, leaves, closings, strict=True):
         yield "".join(["  " * min(depth + 1, _DEEPEST_INDENT), *before, leaf, *reversed(after), "\n"])
         depth += len(before) - len(after)
-    yield "\\end{forest}\n"
 
 
 def _forest_leaf(leaf: Leaf) -> str:
     tag = rf"\\\scriptsize {leaf.tag}" if leaf.tag else ""
-    return f"[{_braced(leaf.pos)} [{{{_escaped(leaf.word)}{tag}}}, tier=word]]"
+    word = f"[{{{_escaped(leaf.word)}{tag}}}, tier=word]"
+    return f"[{_braced(leaf.pos)} {word}]" if leaf.pos else word
 
 
 def _dependency(figure: DependencyFigure) -> Iterator[str]:

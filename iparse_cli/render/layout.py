@@ -1,10 +1,12 @@
 """Where things go from left to right, in whole terminal cells or pixels, so that no two labels meet."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from iparse_cli.data.tree_index import NO_PARENT
 from iparse_cli.render.figures import DependencyFigure, Leaf, PhraseFigure
+
+Piece = TypeVar("Piece")
 
 
 class Ruler(NamedTuple):
@@ -96,3 +98,17 @@ def dependency_columns(figure: DependencyFigure, ruler: Ruler) -> list[Column]:
             left = max(left, centre - Column(0, width).centre)
         columns.append(Column(left, left + width))
     return columns
+
+
+def in_rows(pieces: Iterable[Piece], size: Callable[[Piece], int], room: int) -> Iterator[list[Piece]]:
+    """As many to a row as there is room for, and at least one."""
+    row: list[Piece] = []
+    used = 0
+    for piece in pieces:
+        if row and used + size(piece) > room:
+            yield row
+            row, used = [], 0
+        row.append(piece)
+        used += size(piece)
+    if row:
+        yield row

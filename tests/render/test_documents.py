@@ -2,6 +2,8 @@ import os
 import re
 import shutil
 import subprocess
+import tracemalloc
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +11,8 @@ from pictured import AWKWARD_WORDS, awkward_sentences, first_word, with_prefixes
 from strategies import conllu_sentence
 
 import iparse_cli
+from iparse_cli import Phrase, Tree
+from iparse_cli.render.svg import svg_document
 
 
 @pytest.fixture
@@ -41,7 +45,9 @@ def test_several_sentences_make_one_svg_whose_words_are_text(written):
 
 
 def test_a_sentence_with_both_trees_shows_both(written):
-    image = ElementTree.fromstring(written(iparse_cli.convert([with_prefixes()], "conllu"), "svg"))
+    image = ElementTree.fromstring(
+        written(iparse_cli.convert([replace(with_prefixes(), prefixes=None)], "conllu"), "svg")
+    )
     assert texts(image, "label") == ["S", "NP", "VP", "NP"]
     assert texts(image, "relation") == ["nsubj", "obj", "root"]
     assert texts(image, "tag") == ["17", "203", "5"] * 2
@@ -105,3 +111,44 @@ def test_latex_compiles(tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "trees.tex"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=300)
     assert result.returncode == 0 and b"(3 pages" in result.stdout
+
+
+def placed(image):
+    """Each tree's words, with where the tree begins."""
+    trees = [tree for row in image.findall("{*}g") for tree in row.findall("{*}g[@transform]")]
+    return [(int(re.findall(r"\d+", tree.get("transform"))[0]), texts(tree, "word")) for tree in trees]
+
+
+def test_prefixes_stand_side_by_side(written):
+    lefts, words = zip(*placed(ElementTree.fromstring(written([with_prefixes()], "svg"))), strict=True)
+    assert list(map(len, words)) == [1, 2, 3, 3] and list(lefts) == sorted(set(lefts))
+    (forest,) = re.findall(r"\\begin\{forest\}(.*?)\\end\{forest\}", written([with_prefixes()], "latex"), re.S)
+    assert "phantom" in forest and forest.count("Otters") == 4 and forest.count("[") == forest.count("]")
+
+
+def test_a_gold_tree_is_cut_into_prefixes_that_wrap(written):
+    tree = Tree(["otters"] * 20, ["NNS"] * 20, [Phrase("NP", 0, 20)])
+    sentences = list(iparse_cli.with_cut_prefixes([iparse_cli.Sentence(tree.words, tree=tree)]))
+    image = ElementTree.fromstring(written(sentences, "svg"))
+    assert [len(words) for _, words in placed(image)] == list(range(1, 21))
+    assert int(image.get("width")) < 1900 and texts(image, "open").count("NP") == 19
+
+
+def test_tags_and_parts_of_speech_can_be_left_off(written):
+    both = list(iparse_cli.convert([with_prefixes()], "conllu"))
+    image = ElementTree.fromstring(written(iparse_cli.without_tags(both), "svg"))
+    assert texts(image, "pos") and not texts(image, "tag")
+    image = ElementTree.fromstring(written(iparse_cli.without_pos(both), "svg"))
+    assert texts(image, "tag") and not texts(image, "pos")
+    bare = list(iparse_cli.without_pos(iparse_cli.without_tags([with_prefixes()])))
+    assert "[{NP} [{Otters}, tier=word]]" in written(bare, "latex")
+    assert written(bare, "tree").split()[-4:] == ["│", "Otters", "eat", "clams"]
+
+
+def test_svg_is_not_held_in_memory():
+    sentence = awkward_sentences()[0]
+    tracemalloc.start()
+    size = sum(map(len, svg_document([sentence] * 100)))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < size / 2
