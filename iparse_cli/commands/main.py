@@ -13,7 +13,7 @@ from iparse_cli.commands.exiting import tidy_exit
 from iparse_cli.errors import IparseError, UsageError
 from iparse_cli.version import VERSION
 
-SUBCOMMANDS = ["parse", "tag", "readout", "eval", "convert", "show", "measure", "train", "analyze", "info"]
+SUBCOMMANDS = ["parse", "tag", "readout", "eval", "convert", "show", "search", "measure", "train", "analyze", "info"]
 
 
 class _Subcommands(click.Group):

@@ -63,7 +63,7 @@ def _nth_child(number: int) -> Relation:
 
 def _to_nth_leaf(number: int) -> Relation:
     def leaf_of(index: TreeIndex, node: int) -> range:
-        return range(0) if node in index.words else index.words[index.starts[node] : index.ends[node]][_at(number)]
+        return index.words[index.starts[node] : index.ends[node]][_at(number)]
 
     def backward(walk: Walk, leaves: Nodes) -> Nodes:
         return {node for node in walk.view.nodes for leaf in leaf_of(walk.index, node) if leaf in leaves}

@@ -46,7 +46,7 @@ class BracketView(View):
         """Traces are leaves of the tree, but no words of the sentence."""
         if TRACE_POS not in self.tree.pos:
             return range(len(self.tree.pos) + 1)
-        return [0, *accumulate(pos != TRACE_POS for pos in self.tree.pos)]
+        return list(accumulate((pos != TRACE_POS for pos in self.tree.pos), initial=0))
 
     @cached_property
     def categories(self) -> list[str]:
@@ -56,7 +56,7 @@ class BracketView(View):
 class ArcView(View):
     def __init__(self, sentence: Sentence) -> None:
         self.sentence = sentence
-        heads = dependency_heads(sentence)
+        heads = dependency_heads(sentence) if sentence.words else []  # A tree of traces alone converts to nothing.
         super().__init__(index_arcs(Arcs(heads, sentence.arcs.relations if sentence.arcs else [])))
 
     def filled(self, column: list[str] | None) -> list[str]:

@@ -1,0 +1,140 @@
+"""What ``iparse search`` does: from files of any kind to matches, or their counts, in any format."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TextIO
+
+from iparse_cli.analysis.tsv import write_tsv
+from iparse_cli.api.files import write
+from iparse_cli.api.search import answers, find_hits, parse_for_search, with_trees
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.windows import within_limit
+from iparse_cli.errors import DataError, ErrorHandler
+from iparse_cli.formats.bracket_blocks import COMMENT_MARKS
+from iparse_cli.formats.reading import read_source
+from iparse_cli.formats.recognising import plain_opening, treebank_format
+from iparse_cli.formats.registry import FORMATS, TREEBANK_FORMATS, format_by_extension
+from iparse_cli.formats.settings import ReadSettings
+from iparse_cli.formats.sources import Source, input_files, name_of, open_sources
+from iparse_cli.parser import Parser
+from iparse_cli.render.figures import visible
+from iparse_cli.search import reports
+from iparse_cli.search.query import Hit, Query
+
+if TYPE_CHECKING:
+    from iparse_cli.api.job import Job
+    from iparse_cli.storage.model_folder import ModelFolder
+
+_OPENS_TREE_OF_BARE_WORDS = re.compile(r"\s*\((ROOT|TOP|S|SBARQ?|SINV|SQ|(AD[JV]|[CDINPTV])P)(-\S+)?\s")
+
+
+class FileSearch:
+    """``options`` are the fields of a parsing job. A treebank is parsed afresh only if they name a model."""
+
+    def __init__(
+        self, pattern: str, files: Sequence[str], output_format: str, on_error: ErrorHandler, **options: Any
+    ) -> None:
+        self._query = Query(pattern)
+        self._files, self._format, self._on_error, self._options = files, output_format, on_error, options
+        written_tree = FORMATS[output_format].tree
+        self._trees = list(dict.fromkeys(filter(None, [self._query.tree, written_tree]))) or ["ptb"]
+
+    def write_matches(self, stream: TextIO, *, in_colour: bool = False) -> None:
+        query = self._query
+        hits = find_hits(query, self._sentences(), self._on_error)
+        if self._format == "lines":
+            stream.writelines(reports.concordance(hits, reports.COLOUR_MARKS if in_colour else reports.PLAIN_MARKS))
+        elif self._format == "tsv":
+            columns, rows = reports.table_columns(query), reports.table_rows(hits, query)
+            write_tsv(rows, stream, columns, is_word_column=columns.__contains__, ragged=self._has_records())
+        elif self._format == "json":
+            _write_json(reports.json_records(hits, query), stream)
+        elif self._format == "html":
+            stream.writelines(reports.html_report(hits, query))
+        else:
+            write(self._matching_sentences(hits), stream, self._format, on_error=self._on_error)
+
+    def write_counts(self, stream: TextIO) -> None:
+        counts = Counter(dict.fromkeys(map(name_of, self._paths()), 0))
+        for sentence, _, count in answers(self._query.count, self._sentences(), self._on_error):
+            counts[sentence.source] += count
+        rows = [{"file": name, "count": count} for name, count in counts.items()]
+        if self._format == "tsv":
+            write_tsv(rows, stream, ())
+        elif self._format == "json":
+            _write_json(rows, stream)
+        elif len(counts) == 1:
+            print(counts.total(), file=stream)
+        else:
+            stream.writelines(f"{visible(name)}\t{count}\n" for name, count in counts.items())
+
+    def _paths(self) -> list[str]:
+        return input_files(self._files, self._options["encoding"])
+
+    def _has_records(self) -> bool:
+        """Their fields may differ from one to the next."""
+        formats = {self._options["input_format"] or format_by_extension(path) for path in self._paths()}
+        return bool(formats & {"jsonl", "csv", "tsv"})
+
+    def _sentences(self) -> Iterator[Sentence]:
+        sources = open_sources(self._files, self._options["encoding"])
+        sentences = (sentence for source in sources for sentence in self._read(source))
+        is_parsed_afresh = self._options["model"] is not None
+        return with_trees(
+            self._query, self._parse(sentences) if is_parsed_afresh else sentences, self._parse, self._on_error
+        )
+
+    def _read(self, source: Source) -> Iterator[Sentence]:
+        options = self._options
+        chosen = options["input_format"] or format_by_extension(source.name) or _treebank_in(source)
+        segmenter = None if chosen in TREEBANK_FORMATS else self._plan[1].segmenter()
+        settings = ReadSettings(segmenter, options["text_field"], options["id_field"], bare_words=True)
+        return read_source(source, chosen, self._on_error, settings)
+
+    def _parse(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        job, on_error = self._plan[0], self._on_error
+        request: dict[str, Any] = {"function_tags": job.function_tags, "keep_tags": job.keep_tags, "beam": job.beam}
+        sentences = within_limit(sentences, on_error)
+        return parse_for_search(self._query, self._parser, sentences, on_error, self._trees, **request)
+
+    @cached_property
+    def _plan(self) -> tuple["Job", "ModelFolder"]:
+        from iparse_cli.api.job import plan_job
+
+        return plan_job(self._files, None, output_format=self._trees[0], **self._options)
+
+    @cached_property
+    def _parser(self) -> Parser:
+        from iparse_cli.api.models import load_folder
+
+        job, folder = self._plan
+        return load_folder(folder, job.device, job.threads, job.batch_size, job.float32)
+
+    def _matching_sentences(self, hits: Iterable[Hit]) -> Iterator[Sentence]:
+        previous = 0
+        for sentence, number, _ in hits:
+            if self._format == "conllu":  # Empty sentences are not written, but keep the sent_id of the rest true.
+                yield from [Sentence([])] * (number - previous - 1)
+                previous = number
+            yield self._query.as_searched(sentence) if FORMATS[self._format].is_picture else sentence
+
+
+def _treebank_in(source: Source) -> str | None:
+    """The format of an input that ``parse`` would refuse for looking like a treebank, such as its own output."""
+    number, line = source.peek(lambda line: bool(line.strip()) and not line.lstrip().startswith(COMMENT_MARKS)) or (
+        0,
+        "",
+    )
+    try:
+        list(plain_opening(iter([(number, line)]), source.name))
+    except DataError:
+        return treebank_format(source) if re.match(r"\s*\(|\d", line) else None
+    return "ptb" if _OPENS_TREE_OF_BARE_WORDS.match(line) else None
+
+
+def _write_json(records: Iterable[dict[str, Any]], stream: TextIO) -> None:
+    from iparse_cli.formats.json_lines import json_line
+
+    stream.writelines(json_line(record) + "\n" for record in records)
