@@ -1,8 +1,6 @@
 """Searching sentences, which are parsed or converted on the way in if they lack the tree that a pattern needs."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, groupby
 from typing import Any, TypeVar
@@ -20,6 +18,10 @@ Step = Callable[[Iterable[Sentence]], Iterator[Sentence]]
 Answer = TypeVar("Answer")
 
 _TREES = {"ptb": Provides.BRACKETS, "conllu": Provides.DEPENDENCIES}
+_LACKS_TREE: dict[str, Callable[[Sentence], bool]] = {
+    "ptb": lambda sentence: sentence.tree is None,
+    "conllu": lambda sentence: sentence.arcs is None,
+}
 _COLUMNS: dict[str, Callable[[Sentence], object]] = {
     "lemma": lambda sentence: sentence.columns.lemmas,
     "upos": lambda sentence: sentence.columns.upos,
@@ -79,10 +81,9 @@ def parse_for_search(
 def with_trees(query: Query, sentences: Iterable[Sentence], parse: Step, on_error: ErrorHandler) -> Iterator[Sentence]:
     """Each sentence with what the query needs."""
     sentences = _where_needed(parse, lambda sentence: not sentence.is_parsed, sentences)
-    if query.tree == "ptb":
-        return _where_needed(partial(convert, to="ptb", on_error=on_error), lambda each: not each.tree, sentences)
-    if query.tree == "conllu":
-        sentences = _where_needed(partial(_with_arcs, on_error=on_error), lambda each: not each.arcs, sentences)
+    if query.tree:
+        converted = partial(convert, to=query.tree, on_error=on_error)
+        sentences = _where_needed(converted, _LACKS_TREE[query.tree], sentences)
     if keys := query.needs & _COLUMNS.keys():
         files = groupby(sentences, lambda sentence: sentence.source)
         return chain.from_iterable(_checking_columns(keys, *file) for file in files)
@@ -121,18 +122,6 @@ def _where_needed(step: Step, needs: Callable[[Sentence], bool], sentences: Iter
 
     for needed, run in groupby(sentences, in_need):
         yield from (step if needed else iter)(run)
-
-
-def _with_arcs(sentences: Iterable[Sentence], on_error: ErrorHandler) -> Iterator[Sentence]:
-    """CoNLL-U's comments are left to the writer, since only it knows which sentence of a document comes first."""
-    had_frames: deque[bool] = deque()
-
-    def noted(sentence: Sentence) -> Sentence:
-        had_frames.append(sentence.frame is not None)
-        return sentence
-
-    for sentence in convert(map(noted, sentences), "conllu", on_error=on_error):
-        yield sentence if had_frames.popleft() else replace(sentence, frame=None)
 
 
 def _checking_columns(unseen: set[str], source: str, sentences: Iterable[Sentence]) -> Iterator[Sentence]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -118,6 +119,8 @@ class FileSearch:
             if self._format == "conllu":  # Empty sentences are not written, but keep the sent_id of the rest true.
                 yield from [Sentence([])] * (number - previous - 1)
                 previous = number
+                if sentence.text is not None:  # Framed afresh, so that a document's first match has its fields.
+                    sentence = replace(sentence, frame=None)
             yield self._query.as_searched(sentence) if FORMATS[self._format].is_picture else sentence
 
 

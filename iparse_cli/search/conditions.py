@@ -84,8 +84,13 @@ class Related(Condition):
 
 
 class AllOf(Condition):
+    def __init__(self, *parts: Condition) -> None:
+        super().__init__(*parts)
+        # A negation seldom rules out every node, which is what spares the rest.
+        self._negations_last = sorted(parts, key=lambda part: isinstance(part, Not))
+
     def narrow(self, walk: Walk, nodes: Nodes) -> Nodes:
-        for part in self.parts:
+        for part in self._negations_last:
             if not (nodes := part.narrow(walk, nodes)):
                 break
         return nodes

@@ -76,8 +76,7 @@ class Query:
         pattern, view = self._pattern_and_view(sentence)
         matches = []
         for node, bound in pattern.find(view):
-            nodes = {name: bound.get(name) for name in pattern.names}
-            named = {name: Match(sentence, *view.span(at)) for name, at in nodes.items() if isinstance(at, int)}
+            named = {name: Match(sentence, *view.span(at)) for name, at in bound.items() if isinstance(at, int)}
             matches.append(Match(sentence, *view.span(node), named))
         return matches
 

@@ -130,11 +130,12 @@ def _earlier(walk: Walk, nodes: Nodes) -> Nodes:
 
 
 def _touching_sisters(edge: str, facing: str) -> Move:
+    neighbours = _touching(edge, facing)
+
     def move(walk: Walk, nodes: Nodes) -> Nodes:
         parents, edges, faces = walk.index.parents, getattr(walk.index, edge), getattr(walk.index, facing)
         places = {(parents[node], edges[node]) for node in nodes if parents[node] != NO_PARENT}
-        neighbours = _touching(edge, facing)(walk, nodes)
-        return {node for node in neighbours if (parents[node], faces[node]) in places}
+        return {node for node in neighbours(walk, nodes) if (parents[node], faces[node]) in places}
 
     return move
 

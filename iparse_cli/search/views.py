@@ -1,5 +1,6 @@
 """A sentence's tree as a pattern sees it: an index, and a column of values for each thing that it can ask about."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -9,11 +10,11 @@ from iparse_cli.data.escapes import escape
 from iparse_cli.data.memo import Memo
 from iparse_cli.data.normalise import category, with_functions_in_labels
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.data.tree import TRACE_POS, Phrase, Tree
+from iparse_cli.data.tree import TRACE_POS, Tree
 from iparse_cli.data.tree_index import TreeIndex, index_arcs, index_brackets
 from iparse_cli.data.words import UNSET, Arcs
 
-_AS_IN_BRACKETS = Memo(escape)
+_NEEDS_ESCAPE = re.compile(r"[()\s]")
 _CATEGORIES = Memo(category)
 
 
@@ -24,9 +25,9 @@ class View:
         self.index = index
         self.nodes = range(len(index.parents))
 
-    def span(self, node: int) -> Phrase:
+    def span(self, node: int) -> tuple[str, int, int]:
         """The node's label, and its place among the sentence's words."""
-        return Phrase(self.index.labels[node], self.index.starts[node], self.index.ends[node])
+        return self.index.labels[node], self.index.starts[node], self.index.ends[node]
 
 
 class BracketView(View):
@@ -34,12 +35,13 @@ class BracketView(View):
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree = with_functions_in_labels(tree)
-        words = list(map(_AS_IN_BRACKETS.__getitem__, tree.words))
-        super().__init__(index_brackets(Tree(words, tree.pos, tree.phrases, tree.root)))
+        if _NEEDS_ESCAPE.search("".join(tree.words)):
+            tree = Tree(list(map(escape, tree.words)), tree.pos, tree.phrases, tree.root)
+        super().__init__(index_brackets(tree))
 
-    def span(self, node: int) -> Phrase:
+    def span(self, node: int) -> tuple[str, int, int]:
         index, words_before = self.index, self._words_before
-        return Phrase(index.labels[node], words_before[index.starts[node]], words_before[index.ends[node]])
+        return index.labels[node], words_before[index.starts[node]], words_before[index.ends[node]]
 
     @cached_property
     def _words_before(self) -> Sequence[int]:

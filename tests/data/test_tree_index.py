@@ -13,7 +13,7 @@ SOME_BARE = st.tuples(st.just("word"), st.sampled_from(["NN", "NN", ""]))
 
 
 def test_example():
-    assert doctest.testmod(tree_index) == (0, 2)
+    assert doctest.testmod(tree_index) == (0, 3)
 
 
 @given(trees(SOME_BARE))
