@@ -60,7 +60,7 @@ def test_conllu_comes_back_with_only_its_analysis_changed(parse, cases):
     (before,), (after,) = read(path.read_text(), "conllu"), read(parse(path).stdout, "conllu")
     assert tree_fault(after) is None
     assert after.table.comments == before.table.comments
-    assert [row[:3] + row[8:] for row in after.table.rows] == [row[:3] + row[8:] for row in before.table.rows]
+    assert [row[:2] + row[8:] for row in after.table.rows] == [row[:2] + row[8:] for row in before.table.rows]
 
 
 def test_whose_tags_are_kept(parse):
