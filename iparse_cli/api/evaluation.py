@@ -62,9 +62,9 @@ def evaluate(
         return BracketScore(golds, predictions, **wanted)
     if kinds == [DEPENDENCIES]:
         return AttachmentScore(golds, predictions, punctuation, **wanted)
-    both_sides = list(golds), list(predictions)
-    score = JointScore(*both_sides, **wanted)
-    score.dependencies = AttachmentScore(*both_sides, punctuation, **wanted)
+    all_golds, all_predictions = list(golds), list(predictions)
+    score = JointScore(all_golds, all_predictions, **wanted)
+    score.dependencies = AttachmentScore(all_golds, all_predictions, punctuation, **wanted)
     return score
 
 
