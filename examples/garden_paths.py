@@ -9,6 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean, stdev
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 MEASURES = ["prefix_reanalysis", "prefix_retracted", "prefix_surprisal", "lm_surprisal"]
@@ -60,7 +61,8 @@ def save_plot(constructions: dict[str, list[Pair]], path: Path) -> None:
     axes.axhline(0, color="grey", linewidth=0.5)
     axes.set(xticks=DISTANCES, xlabel="words from the critical word", ylabel=f"{PLOTTED}, ambiguous less control")
     axes.legend(frameon=False)
-    figure.savefig(path)
+    with rc_context({"svg.fonttype": "none"}):
+        figure.savefig(path)
 
 
 if __name__ == "__main__":

@@ -109,7 +109,8 @@ class _Reading:
 
     def _read(self, pieces: list[int]) -> Iterator[float]:
         """A full window keeps its second half and goes on, so no value depends on how the sentences were batched."""
-        window, bits = self._model.window, []
+        window = self._model.window
+        bits: list[float] = []
         while len(bits) < len(pieces):
             if len(self._context) == window:
                 self._context = [self._model.start_mark, *self._context[window // 2 :]]

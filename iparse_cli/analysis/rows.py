@@ -157,7 +157,7 @@ def _cell_at(document: Document, offset: int) -> int:
 def _with_gaps_filled(rows: Iterable[tuple[Fields, OurRow]]) -> Iterator[tuple[Fields, OurRow]]:
     """A row with no measures gets None for each, so it waits until a measured row has named them."""
     blank: OurRow = {}
-    waiting = []
+    waiting: list[tuple[Fields, OurRow]] = []
     for fields, row in rows:
         if "sentence" in row:
             if not blank:

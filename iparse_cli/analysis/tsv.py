@@ -73,6 +73,7 @@ def _word(word: str) -> str:
     return _text(f"{word} " if _READ_AS_MISSING.fullmatch(word) else word)
 
 
+@lru_cache(maxsize=256)
 def _text(text: str) -> str:
     if text.isalnum():
         return text

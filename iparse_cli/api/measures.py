@@ -1,7 +1,7 @@
 """Measuring words, for studies of reading and listening, and the complexity of sentences and documents."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain, tee
 from typing import TYPE_CHECKING, cast, get_args
@@ -33,16 +33,21 @@ def measure(
     *,
     rows: Unit | None = None,
     lm: "StrPath | LanguageModel | None" = None,
+    without: Collection[str] = (),
     on_error: ErrorHandler = stop,
 ) -> Iterator[Row]:
     """A row for each token, whitespace word, sentence or document, lazily. docs/measures.md defines the columns.
 
     By default the rows are tokens, or those of a word-per-row table. With no ``parser``, the sentences' own trees
-    are measured. ``lm`` names a causal language model, on the Hugging Face Hub or in a folder.
+    are measured. ``lm`` names a causal language model, on the Hugging Face Hub or in a folder. ``without`` may hold
+    ``reanalysis`` and ``dep``, to save the time that those columns take.
     """
     if rows is not None and rows not in get_args(Unit):
         raise UsageError(f"cannot make rows of {rows!r}; choose from {', '.join(get_args(Unit))}")
-    is_summary, families = rows in ("sentences", "documents"), _families(parser)
+    if not set(without) <= {"reanalysis", "dep"}:
+        raise UsageError(f"cannot do without {without!r}; give a list of reanalysis, dep or both")
+    is_summary = rows in ("sentences", "documents")
+    families = [family for family in _families(parser) if family not in without]
     # A sentence that is skipped loses its words, which the indices still have to count.
     given, to_analyse = tee(as_sentences(sentences, on_error, parser.segmenter if parser else None))
     if parser is None:
@@ -50,11 +55,13 @@ def measure(
     elif is_summary:
         analysed = parser.parse(to_analyse, on_error)
     else:
-        analysed = _parsed_word_by_word(to_analyse, parser, on_error)
+        analysed = _parsed_word_by_word(to_analyse, parser, "reanalysis" not in without, on_error)
     if "tree" in families:
         analysed = convert(analysed, "ptb", on_error=on_error)
     if "dep" in families:
         analysed = convert(analysed, "conllu", on_error=on_error)
+    else:
+        analysed = (replace(sentence, arcs=None) for sentence in analysed)
     measured = _measured(given, analysed)
     if lm is not None:
         from iparse_cli.analysis.language_model import LanguageModel, with_surprisal
@@ -98,7 +105,9 @@ def _own_trees(sentences: Iterator[Sentence], on_error: ErrorHandler) -> Iterato
             yield sentence
 
 
-def _parsed_word_by_word(sentences: Iterator[Sentence], parser: Parser, on_error: ErrorHandler) -> Iterator[Sentence]:
+def _parsed_word_by_word(
+    sentences: Iterator[Sentence], parser: Parser, reanalysis: bool, on_error: ErrorHandler
+) -> Iterator[Sentence]:
     if Provides.INCREMENTAL not in parser.provides:
         log.warning("this model is not incremental, so there are no prefix_ columns")
         return (replace(sentence, tags=None) for sentence in parser.parse(sentences, on_error))
@@ -111,7 +120,9 @@ def _parsed_word_by_word(sentences: Iterator[Sentence], parser: Parser, on_error
     if missing:
         log.warning(f"{parser.name} {' and '.join(missing)}")
     parsed = parser.readout(parser.tag(sentences, on_error, surprisal=True), on_error)
-    return parser.with_prefixes(parsed, on_error, reanalysis=True) if Provides.PREFIXES in parser.provides else parsed
+    if Provides.PREFIXES not in parser.provides:
+        return parsed
+    return parser.with_prefixes(parsed, on_error, reanalysis=reanalysis)
 
 
 def _measured(given: Iterator[Sentence], analysed: Iterator[Sentence]) -> Iterator[Measured]:

@@ -22,6 +22,12 @@ if TYPE_CHECKING:
     help="What each row is. Whitespace separates words.  [default: tokens, or words with --word-field]",
 )
 @click.option("--lm", metavar="DIR|HUB_ID", help="Add word surprisal from this causal language model, such as gpt2.")
+@click.option(
+    "--without",
+    type=click.Choice(["reanalysis", "dep"]),
+    multiple=True,
+    help="Save time on these columns. May be repeated.",
+)
 @options.input_format
 @options.document_fields
 @click.option("--word-field", metavar="NAME", help="Each record is one word, in this field. Its rows come back.")
@@ -33,6 +39,7 @@ def command(
     files: tuple[str, ...],
     rows: "Unit | None",
     lm: str | None,
+    without: tuple[str, ...],
     input_format: str | None,
     text_field: str,
     id_field: str,
@@ -80,7 +87,7 @@ def command(
             language_model = LanguageModel(lm, loading["device"], loading["threads"])
         parser = None if is_treebank and not loading["model"] else iparse_cli.load(**loading)
         write_tsv(
-            iparse_cli.measure(sentences, parser, rows=rows, lm=language_model, on_error=on_error),
+            iparse_cli.measure(sentences, parser, rows=rows, lm=language_model, without=without, on_error=on_error),
             stream,
             ["file", "line", "document"] if rows in ("sentences", "documents") else Place.__annotations__,
             is_word_column=lambda name: _holds_words(name, word_field),

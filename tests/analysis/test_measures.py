@@ -176,6 +176,14 @@ def test_a_model_gives_the_columns_that_it_can(iparse, toy, toy_model, monkeypat
     assert names == FROM_TAGS and "not trained on prefixes" in message
 
 
+def test_slow_columns_can_be_left_out(iparse, toy_model):
+    full, quick = (
+        columns_of(iparse("measure", "--model", toy_model, *options, stdin="the otter sees a crab"))
+        for options in ([], ["--without", "dep", "--without", "reanalysis"])
+    )
+    assert quick == {name: full[name] for name in full if not name.startswith(("dep_", "prefix_reanalysis"))}
+
+
 def test_it_is_lazy_and_needs_trees_or_a_parser(iparse, toy_model):
     gold = parse_brackets("(NP (NN rain))")
     endless = (Sentence(["rain"], tree=gold) for _ in count())
