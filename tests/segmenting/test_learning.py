@@ -15,6 +15,7 @@ import iparse_cli
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.segmenting.files import load_segmenter
 from iparse_cli.segmenting.learnt_tokens import _best_cuts
+from iparse_cli.segmenting.multiword import learn_multiwords
 from iparse_cli.segmenting.training import learn_segmenter
 
 LOG = logging.getLogger("test")
@@ -152,3 +153,10 @@ def test_real_french(shared, tmp_path):
         "«|L’|homme|va|à|le|marché|.|»",
         "Il|n'|y|reste|pas|.",
     ]
+
+
+def test_prefixes_come_off_new_tokens_but_not_known_words():
+    seen = [(f"wa{noun}", ["wa", noun]) for noun in NOUNS[1:]] + [(word, [word]) for word in [*NOUNS, "ter", "water"]]
+    multiwords = learn_multiwords(seen)
+    assert multiwords.words_of("Wachat") == ["Wa", "chat"]
+    assert multiwords.words_of("water") is None
