@@ -87,4 +87,4 @@ def _fit_question(slots: NDArray, answers: NDArray, size: int, epochs: int, batc
 
 
 def _slots(features: Features, size: int) -> Features:
-    return features >> (33 - size.bit_length())
+    return features >> np.uint32(33 - size.bit_length())

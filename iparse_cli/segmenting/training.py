@@ -45,7 +45,7 @@ def learn_segmenter(sentences: Iterable[Sentence], log: Logger) -> dict[str, byt
         written = list(map(with_usual_spacing, written))
     text = list(paragraphs(zip(written, map(begins_paragraph, sample), strict=True), _LONGEST_PARAGRAPH))
     conventions = Conventions(
-        tokens="english" if _is_english(sample) else "learnt" if has_spacing else "punctuation",
+        tokens="english" if is_english(sample) else "learnt" if has_spacing else "punctuation",
         vocabulary=set(),
         has_stops=sum(map(ends_in_stop, written)) > len(written) / 20,
         classes=learn_classes(zip((sentence.words for sentence in sample), _tags(sample), strict=True)),
@@ -73,7 +73,8 @@ def _has_spacing(written: list[list[WrittenToken]]) -> bool:
     return sum(not all(token.has_space_after for token in tokens) for tokens in written) > len(written) / 100
 
 
-def _is_english(sentences: Sequence[Sentence]) -> bool:
+def is_english(sentences: Sequence[Sentence]) -> bool:
+    """By the share of the commonest English words."""
     counts = Counter(word for sentence in sentences for word in sentence.words)
     common = sum(count for word, count in counts.items() if _ENGLISH_WORDS.fullmatch(word.lower()))
     return common > _ENGLISH_SHARE * counts.total()

@@ -60,7 +60,8 @@ def _spaced_like(text: str, tokens: list[WrittenToken]) -> list[WrittenToken]:
 
 def with_usual_spacing(tokens: list[WrittenToken]) -> list[WrittenToken]:
     """A guess, for a treebank that does not say: punctuation touches the word that it belongs to."""
-    spaced, is_quoting = [], False
+    spaced: list[WrittenToken] = []
+    is_quoting = False
     for token in tokens:
         is_quoting ^= token.form == '"'
         opens = category(token.form[0]) in ("Ps", "Pi") or token.form == "``" or (token.form == '"' and is_quoting)
@@ -72,7 +73,8 @@ def with_usual_spacing(tokens: list[WrittenToken]) -> list[WrittenToken]:
 
 
 def begins_paragraph(sentence: Sentence) -> bool:
-    return bool(sentence.frame) and any(line.startswith(("# newpar", "# newdoc")) for line in sentence.frame.comments)
+    comments = sentence.frame.comments if sentence.frame else []
+    return any(line.startswith(("# newpar", "# newdoc")) for line in comments)
 
 
 def paragraphs(sentences: Iterable[tuple[list[WrittenToken], bool]], most_sentences: int) -> Iterator[GoldParagraph]:
