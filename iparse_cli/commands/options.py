@@ -31,6 +31,7 @@ keep_tags = click.option(
     default=None,
     help="Keep the input's parts of speech, or predict them.  [default: keep those of unparsed CoNLL-U]",
 )
+function_tags = click.option("--function-tags", is_flag=True, help="Label phrases with their functions, as in NP-SBJ.")
 model = click.option(
     "--model",
     metavar="NAME|DIR|HUB_ID",

@@ -8,8 +8,6 @@ from iparse_cli.commands import options
 from iparse_cli.commands.skipping import error_handler
 from iparse_cli.commands.streaming import run_live, run_stream
 
-function_tags = click.option("--function-tags", is_flag=True, help="Label phrases with their functions, as in NP-SBJ.")
-
 
 @click.command("parse")
 @options.files
@@ -22,7 +20,7 @@ function_tags = click.option("--function-tags", is_flag=True, help="Label phrase
 @options.stream
 @click.option("--live", is_flag=True, help="On a terminal, redraw the tree as you type.")
 @options.keep_tags
-@function_tags
+@options.function_tags
 @click.option("--k-best", type=click.IntRange(1), metavar="N", help="Write JSON with the N most probable bracketings.")
 @click.option("--ranges", is_flag=True, help="Write CoNLL-U with each token's offsets, as TokenRange.")
 @click.option("--beam", type=click.IntRange(1), metavar="N", help="The beam of a neural transition parser.")

@@ -7,7 +7,6 @@ import click
 
 import iparse_cli
 from iparse_cli.commands import options
-from iparse_cli.commands.parse import function_tags
 from iparse_cli.commands.skipping import error_handler
 from iparse_cli.formats.registry import format_named_by
 
@@ -16,7 +15,7 @@ from iparse_cli.formats.registry import format_named_by
 @options.files
 @options.tree_format
 @options.output
-@function_tags
+@options.function_tags
 @options.loading
 @options.encoding
 @options.skip_errors

@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from iparse_cli.commands import options
-from iparse_cli.commands.parse import function_tags
 from iparse_cli.commands.skipping import error_handler
 from iparse_cli.formats.registry import PICTURE_FORMATS, format_named_by
 
@@ -48,7 +47,7 @@ def _list_patterns(ctx: click.Context, _: click.Parameter, is_asked: bool) -> No
 @options.document_fields
 @options.output
 @options.keep_tags
-@function_tags
+@options.function_tags
 @click.option("--beam", type=click.IntRange(1), metavar="N", help="The beam of a neural transition parser.")
 @options.loading
 @options.encoding

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from logging import Logger
 
 import numpy as np
@@ -11,6 +11,7 @@ from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import UNSET
 from iparse_cli.segmenting.classifier import Weights, fit
 from iparse_cli.segmenting.context import learn_classes
+from iparse_cli.segmenting.english_words import is_english
 from iparse_cli.segmenting.files import segmenter_files
 from iparse_cli.segmenting.learnt import JOINS, MULTIWORDS, SENTENCES, TOKENS, Conventions, LearntSegmenter
 from iparse_cli.segmenting.learnt_tokens import learn_tokens
@@ -27,8 +28,6 @@ from iparse_cli.segmenting.treebank_text import (
 from iparse_cli.segmenting.typography import view_of
 from iparse_cli.segmenting.variations import ends_in_stop, variations
 
-_ENGLISH_WORDS = re.compile("the|and|of|to|that|this|you|it|he|she|they|with|for|is|are|was|have|not|what|from")
-_ENGLISH_SHARE = 0.08
 _COMPOUND = re.compile(r"\b(?=([^\W\d_]+-[^\W\d_]+))")
 _MOST_WORDS = 600_000
 _LONGEST_PARAGRAPH = 50
@@ -44,8 +43,9 @@ def learn_segmenter(sentences: Iterable[Sentence], log: Logger) -> dict[str, byt
     if not has_spacing:
         written = list(map(with_usual_spacing, written))
     text = list(paragraphs(zip(written, map(begins_paragraph, sample), strict=True), _LONGEST_PARAGRAPH))
+    counts = Counter(word for sentence in sample for word in sentence.words)
     conventions = Conventions(
-        tokens="english" if is_english(sample) else "learnt" if has_spacing else "punctuation",
+        tokens="english" if is_english(counts) else "learnt" if has_spacing else "punctuation",
         vocabulary=set(),
         has_stops=sum(map(ends_in_stop, written)) > len(written) / 20,
         classes=learn_classes(zip((sentence.words for sentence in sample), _tags(sample), strict=True)),
@@ -71,13 +71,6 @@ def _sample(sentences: list[Sentence]) -> list[Sentence]:
 
 def _has_spacing(written: list[list[WrittenToken]]) -> bool:
     return sum(not all(token.has_space_after for token in tokens) for tokens in written) > len(written) / 100
-
-
-def is_english(sentences: Sequence[Sentence]) -> bool:
-    """By the share of the commonest English words."""
-    counts = Counter(word for sentence in sentences for word in sentence.words)
-    common = sum(count for word, count in counts.items() if _ENGLISH_WORDS.fullmatch(word.lower()))
-    return common > _ENGLISH_SHARE * counts.total()
 
 
 def _tags(sentences: list[Sentence]) -> list[list[str]]:

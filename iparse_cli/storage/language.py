@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from iparse_cli.segmenting.english_words import is_english
+
 if TYPE_CHECKING:
     import regex
 
@@ -15,9 +17,6 @@ SCRIPTS = """
     Han Hiragana Katakana Cherokee Canadian_Aboriginal
 """.split()  # noqa: SIM905
 
-# Frequent in English and rare elsewhere: they are a seventh of English text.
-_ENGLISH_WORDS = {"the", "and", "that", "with", "you", "this", "have", "it", "are", "not", "they", "from", "what", "of"}
-_LEAST_ENGLISH_SHARE = 0.05
 _LEAST_SCRIPT_SHARE = 0.03
 _LEAST_FOREIGN_LETTERS = 4
 
@@ -30,7 +29,6 @@ class Language:
 
     @classmethod
     def of_words(cls, counts: Counter[str]) -> "Language":
-        english = sum(count for word, count in counts.items() if word.lower() in _ENGLISH_WORDS)
         any_script = _compiled("|".join(rf"(?P<{name}>\p{{Script={name}}})" for name in SCRIPTS) + r"|\p{L}")
         by_script: Counter[str | None] = Counter()
         for word, count in counts.items():
@@ -38,7 +36,7 @@ class Language:
                 by_script[letter.lastgroup] += count
         usual = [name for name, count in by_script.most_common() if count >= _LEAST_SCRIPT_SHARE * by_script.total()]
         scripts = () if None in usual else tuple(filter(None, usual))
-        return cls(english > _LEAST_ENGLISH_SHARE * counts.total(), scripts)
+        return cls(is_english(counts), scripts)
 
     @classmethod
     def of_model(cls, config: Mapping[str, Any]) -> "Language":
