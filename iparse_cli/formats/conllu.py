@@ -96,7 +96,7 @@ def _parse_block(block: Block, names: list[str]) -> list[Sentence]:
     extra = _extra(names) if names != COLUMN_NAMES else None
     if extra is not None:
         rows = [_in_standard_order(row, names, extra, at, block.line + first) for at, row in enumerate(rows)]
-    if "\t\t" in text or "\t\n" in text or "\t " in text or text[-1] == "\t":  # An empty cell says nothing.
+    if extra is not None or _may_have_empty_cell(text):
         rows = [row[: FORM + 1] + [cell if cell.strip() else UNSET for cell in row[FORM + 1 :]] for row in rows]
     width = COLUMN_COUNT + len(extra or ())
     # A check of whole columns spares most sentences the slower one of each row.
@@ -115,6 +115,10 @@ def _parse_block(block: Block, names: list[str]) -> list[Sentence]:
     if not words:
         raise DataError("this sentence has no words")
     return [_sentence(comments, _transposed(words), others, extra)]
+
+
+def _may_have_empty_cell(text: str) -> bool:
+    return "\t\t" in text or "\t\n" in text or "\t " in text or text[-1] == "\t"
 
 
 def _noting_columns(comment: str, names: list[str]) -> str:

@@ -26,3 +26,8 @@ def test_json_leaves_traces_out():
     record = json.loads(format_json(*read("(S (NP-SBJ (-NONE- *)) (VP-X (VB Go)))")))
     assert [word["pos"] for word in record["words"]] == ["VB"]
     assert record["phrases"] == [{"label": "S", "start": 0, "end": 1}, {"label": "VP-X", "start": 0, "end": 1}]
+
+
+def test_the_first_cell_of_conllu_plus_may_be_empty():
+    (sentence,) = read("# global.columns = X FORM\n\ta\n", "conllu")
+    assert sentence.frame.extra == {"X": ["_"]}
