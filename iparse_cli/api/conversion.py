@@ -42,10 +42,11 @@ def _tagged(sentences: Iterable[Sentence], on_error: ErrorHandler) -> Iterator[S
 
 
 def normalised(sentences: Iterable[Sentence], *, keep_traces: bool, keep_function_tags: bool) -> Iterator[Sentence]:
+    """The sentences themselves are changed, which is quicker than copying them."""
     for sentence in sentences:
         if sentence.tree:
             tree = normalise(sentence.tree, keep_traces=keep_traces, keep_function_tags=keep_function_tags)
-            sentence = replace(sentence, tree=tree if tree.words else None)
+            sentence.tree = tree if tree.words else None
         yield sentence
 
 

@@ -74,7 +74,7 @@ def command(
         raise click.UsageError(f"--count writes numbers, so its --format is one of {', '.join(_REPORTS)}")
     with error_handler(choices["skip_errors"]) as on_error:
         search = FileSearch(pattern, files, output_format, on_error, **choices)
-        with open_output(output) as stream:
+        with open_output(output, is_styled=output_format == "lines" and not count) as stream:
             if count:
                 search.write_counts(stream)
             else:

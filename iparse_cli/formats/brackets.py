@@ -92,7 +92,8 @@ def _parse_block(block: Block, bare_words: bool, is_historical: bool) -> list[Se
             sentences = [_sentence([leaf.words[0] for leaf in leaves], [leaf.pos[0] for leaf in leaves], [])]
     if block.comments:
         sentences[0] = replace(sentences[0], comments=list(block.comments))
-    if is_historical or "\\" in text or "##" in text or "ID" in text:
+    tree = sentences[-1].tree
+    if is_historical or "\\" in text or ("#" in text and "##" in text) or (tree and tree.pos[-1] == "ID"):
         return [without_dialect(sentence, is_historical) for sentence in sentences]
     return sentences
 

@@ -61,7 +61,7 @@ def _sentence_blocks(lines: Lines) -> Iterator[Block]:
             size += len(line)
         elif number == PAUSE:
             yield Block(PAUSE, [])
-        elif block and all(line[0] == "#" for line in block[header_length:]):
+        elif block and block[-1][:1] in "#" and all(line[0] == "#" for line in block[header_length:]):
             block.append("")  # A header of comments belongs to the sentence below it.
             header_length = len(block)
         else:
@@ -85,40 +85,40 @@ def _parse_block(block: Block, names: list[str]) -> list[Sentence]:
     lines = block.lines
     if len(lines) > MAX_SENTENCE_LINES:
         raise DataError(f"this sentence has over {MAX_SENTENCE_LINES:,} lines; is a blank line missing?")
-    if len(text := "\n".join(lines)) - len(lines) >= MAX_LINE_CHARACTERS:
+    if sum(map(len, lines)) > MAX_LINE_CHARACTERS:
         raise DataError(f"this sentence has over {MAX_LINE_CHARACTERS:,} characters")
     first = next((at for at, line in enumerate(lines) if line[:1] not in "#"), None)
     if first is None:
         raise DataError("no sentence follows these comments")
     comments, rows = list(filter(None, lines[:first])), [line.split("\t") for line in lines[first:]]
-    if "global.columns" in text:
+    if "global.columns" in "".join(comments):
         comments = [_noting_columns(comment, names) for comment in comments]
     extra = _extra(names) if names != COLUMN_NAMES else None
     if extra is not None:
         rows = [_in_standard_order(row, names, extra, at, block.line + first) for at, row in enumerate(rows)]
-    if extra is not None or _may_have_empty_cell(text):
+    if not all(map(all, rows)) or " " in rows[0]:  # An empty cell says nothing.
         rows = [row[: FORM + 1] + [cell if cell.strip() else UNSET for cell in row[FORM + 1 :]] for row in rows]
     width = COLUMN_COUNT + len(extra or ())
-    # A check of whole columns spares most sentences the slower one of each row.
-    if set(map(len, rows)) == {width} and _is_plainly_sound(columns := _transposed(rows)):
-        return [_sentence(comments, columns, [], extra)]
-    word_count = sum(row[ID].isdigit() for row in rows)
-    words: list[Row] = []
-    others = []
-    for number, row in enumerate(rows, block.line + first):
-        if cause := _fault(row, width, len(words) + 1, word_count):
-            raise DataError(cause, line=number)
-        if row[ID].isdigit():
-            words.append(row)
-        else:
-            others.append((len(words), row))
-    if not words:
-        raise DataError("this sentence has no words")
-    return [_sentence(comments, _transposed(words), others, extra)]
+    words, others = rows, []
+    if rows[-1][ID] != _NUMERALS[len(rows)]:
+        words = [row for row in rows if row[ID].isdigit()]
+        places = [at for at, row in enumerate(rows) if not row[ID].isdigit()]
+        others = [(at - before, rows[at]) for before, at in enumerate(places)]
+    # A check of whole columns spares a sound sentence the slower one of each row.
+    if set(map(len, words)) != {width} or not _is_plainly_sound(columns := _transposed(words)):
+        raise _first_fault(rows, width, block.line + first)
+    if others and any(_fault(row, width, above + 1, len(words)) for above, row in others):
+        raise _first_fault(rows, width, block.line + first)
+    return [_sentence(comments, columns, others, extra)]
 
 
-def _may_have_empty_cell(text: str) -> bool:
-    return "\t\t" in text or "\t\n" in text or "\t " in text or text[-1] == "\t"
+def _first_fault(rows: list[Row], width: int, first_line: int) -> DataError:
+    word_count, next_id = sum(row[ID].isdigit() for row in rows), 1
+    for number, row in enumerate(rows, first_line):
+        if cause := _fault(row, width, next_id, word_count):
+            return DataError(cause, line=number)
+        next_id += row[ID].isdigit()
+    return DataError("this sentence has no words")
 
 
 def _noting_columns(comment: str, names: list[str]) -> str:
