@@ -107,10 +107,10 @@ def has_tex():
 
 @pytest.mark.skipif(not has_tex(), reason="needs pdflatex with forest and tikz-dependency")
 def test_latex_compiles(tmp_path):
-    iparse_cli.write([*awkward_sentences(), first_word()], tmp_path / "trees.tex", "latex")
+    iparse_cli.write([*awkward_sentences(), first_word(), with_prefixes()], tmp_path / "trees.tex", "latex")
     command = ["pdflatex", "-interaction=nonstopmode", "trees.tex"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=300)
-    assert result.returncode == 0 and b"(3 pages" in result.stdout
+    assert result.returncode == 0 and b"(4 pages" in result.stdout
 
 
 def placed(image):

@@ -1,9 +1,11 @@
 import csv
+import doctest
 import io
 import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -135,3 +137,10 @@ def test_named_patterns(iparse, files):
 def test_the_function_is_not_hidden_by_its_package():
     code = "import iparse_cli.search.pattern, iparse_cli; assert iparse_cli.search and callable(iparse_cli.search)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_manual_s_python_example():
+    result = doctest.testfile(
+        str(Path(__file__).parents[2] / "docs/search.md"), module_relative=False, encoding="utf-8"
+    )
+    assert result.attempted and not result.failed
