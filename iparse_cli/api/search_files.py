@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from iparse_cli.analysis.tsv import write_tsv
 from iparse_cli.api.files import write
 from iparse_cli.api.search import answers, find_hits, parse_for_search, with_trees
+from iparse_cli.data.document import Document, Origin
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.windows import within_limit
 from iparse_cli.errors import DataError, ErrorHandler
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from iparse_cli.api.job import Job
     from iparse_cli.storage.model_folder import ModelFolder
 
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*\S))?")
 _OPENS_TREE_OF_BARE_WORDS = re.compile(r"\s*\((ROOT|TOP|S|SBARQ?|SINV|SQ|(AD[JV]|[CDINPTV])P)(-\S+)?\s")
 
 
@@ -44,7 +46,10 @@ class FileSearch:
 
     def write_matches(self, stream: TextIO, *, in_colour: bool = False) -> None:
         query = self._query
-        hits = find_hits(query, self._sentences(), self._on_error)
+        sentences = self._sentences()
+        if self._format in ("tsv", "json"):
+            sentences = _in_announced_documents(sentences)
+        hits = find_hits(query, sentences, self._on_error)
         if self._format == "lines":
             stream.writelines(reports.concordance(hits, reports.COLOUR_MARKS if in_colour else reports.PLAIN_MARKS))
         elif self._format == "tsv":
@@ -135,6 +140,20 @@ def _treebank_in(source: Source) -> str | None:
     except DataError:
         return treebank_format(source) if re.match(r"\s*\(|\d", line) else None
     return "ptb" if _OPENS_TREE_OF_BARE_WORDS.match(line) else None
+
+
+def _in_announced_documents(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """A treebank's sentences, each in the document that the last ``# newdoc id`` of its file named."""
+    origin, source = None, None
+    for sentence in sentences:
+        if sentence.source != source:
+            origin, source = None, sentence.source
+        for comment in sentence.frame.comments if sentence.frame else sentence.comments or ():
+            if found := _NEW_DOCUMENT.match(comment):
+                origin = Origin(Document(found[1]), 0) if found[1] else None
+        if sentence.text is None:
+            sentence.origin = sentence.origin or origin
+        yield sentence
 
 
 def _write_json(records: Iterable[dict[str, Any]], stream: TextIO) -> None:

@@ -107,7 +107,8 @@ def test_documents_are_parsed_and_keep_their_fields(iparse, files):
     for record, line in zip(records, iparse(*search, "json").stdout.splitlines(), strict=True):
         node = json.loads(line)["named"]["object"]
         assert record["text"][node["doc_start"] : node["doc_end"]] == node["text"]
-    assert re.findall("newdoc id = (.*)", iparse(*search, "conllu").stdout) == ["a", "b"]
+    again = iparse("search", "{} <obj {}", "--format", "tsv", stdin=iparse(*search, "conllu").stdout).stdout
+    assert [(row["document"], row["sent_id"]) for row in table(again)] == [("a", "a-2"), ("b", "b-3")]
 
 
 def test_text_and_trees_may_be_mixed_in_python():
