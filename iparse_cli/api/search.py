@@ -57,7 +57,7 @@ def search(
     def parse(unparsed: Iterable[Sentence]) -> Iterator[Sentence]:
         return parse_for_search(query, chosen_parser(), unparsed, on_error, [tree], function_tags=function_tags)
 
-    given = as_sentences(sentences, on_error, parser and parser.segmenter)
+    given = as_sentences(sentences, on_error, parser.segmenter if parser else None)
     hits = find_hits(query, with_trees(query, given, parse, on_error), on_error)
     return (match for hit in hits for match in hit.matches)
 

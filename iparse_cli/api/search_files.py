@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from iparse_cli.analysis.tsv import write_tsv
 from iparse_cli.api.files import write
+from iparse_cli.api.job import plan_job
+from iparse_cli.api.pipeline import Pipeline
 from iparse_cli.api.search import answers, find_hits, parse_for_search, with_trees
 from iparse_cli.data.document import Document, Origin
 from iparse_cli.data.sentence import Sentence
@@ -20,14 +22,9 @@ from iparse_cli.formats.recognising import plain_opening, treebank_format
 from iparse_cli.formats.registry import FORMATS, TREEBANK_FORMATS, format_by_extension
 from iparse_cli.formats.settings import ReadSettings
 from iparse_cli.formats.sources import Source, input_files, name_of, open_sources
-from iparse_cli.parser import Parser
 from iparse_cli.render.figures import visible
 from iparse_cli.search import reports
 from iparse_cli.search.query import Hit, Query
-
-if TYPE_CHECKING:
-    from iparse_cli.api.job import Job
-    from iparse_cli.storage.model_folder import ModelFolder
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*\S))?")
 _OPENS_TREE_OF_BARE_WORDS = re.compile(r"\s*\((ROOT|TOP|S|SBARQ?|SINV|SQ|(AD[JV]|[CDINPTV])P)(-\S+)?\s")
@@ -58,7 +55,7 @@ class FileSearch:
         elif self._format == "json":
             _write_json(reports.json_records(hits, query), stream)
         elif self._format == "html":
-            stream.writelines(reports.html_report(hits, query))
+            stream.writelines(reports.html_report(hits, query, self._on_error))
         else:
             write(self._matching_sentences(hits), stream, self._format, on_error=self._on_error)
 
@@ -95,28 +92,16 @@ class FileSearch:
     def _read(self, source: Source) -> Iterator[Sentence]:
         options = self._options
         chosen = options["input_format"] or format_by_extension(source.name) or _treebank_in(source)
-        segmenter = None if chosen in TREEBANK_FORMATS else self._plan[1].segmenter()
+        segmenter = None if chosen in TREEBANK_FORMATS else self._pipeline.folder.segmenter()
         settings = ReadSettings(segmenter, options["text_field"], options["id_field"], bare_words=True)
         return read_source(source, chosen, self._on_error, settings)
 
     def _parse(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        job, on_error = self._plan[0], self._on_error
-        request: dict[str, Any] = {"function_tags": job.function_tags, "keep_tags": job.keep_tags, "beam": job.beam}
-        sentences = within_limit(sentences, on_error)
-        return parse_for_search(self._query, self._parser, sentences, on_error, self._trees, **request)
+        return self._pipeline.parse_for(self._query, sentences, self._on_error, self._trees)
 
     @cached_property
-    def _plan(self) -> tuple["Job", "ModelFolder"]:
-        from iparse_cli.api.job import plan_job
-
-        return plan_job(self._files, None, output_format=self._trees[0], **self._options)
-
-    @cached_property
-    def _parser(self) -> Parser:
-        from iparse_cli.api.models import load_folder
-
-        job, folder = self._plan
-        return load_folder(folder, job.device, job.threads, job.batch_size, job.float32)
+    def _pipeline(self) -> "_SearchPipeline":
+        return _SearchPipeline(*plan_job(self._files, None, output_format=self._trees[0], **self._options))
 
     def _matching_sentences(self, hits: Iterable[Hit]) -> Iterator[Sentence]:
         previous = 0
@@ -127,6 +112,15 @@ class FileSearch:
                 if sentence.text is not None:  # Framed afresh, so that a document's first match has its fields.
                     sentence = replace(sentence, frame=None)
             yield self._query.as_searched(sentence) if FORMATS[self._format].is_picture else sentence
+
+
+class _SearchPipeline(Pipeline):
+    def parse_for(
+        self, query: Query, sentences: Iterable[Sentence], on_error: ErrorHandler, trees: list[str]
+    ) -> Iterator[Sentence]:
+        job, sentences = self.job, self._watching_script(within_limit(sentences, on_error))
+        request: dict[str, Any] = {"function_tags": job.function_tags, "keep_tags": job.keep_tags, "beam": job.beam}
+        return parse_for_search(query, self._parser, sentences, on_error, trees, **request)
 
 
 def _treebank_in(source: Source) -> str | None:

@@ -9,6 +9,9 @@ from iparse_cli.data.tree import TRACE_POS, Phrase, Tree
 from iparse_cli.data.tree_index import NO_PARENT, find_parents
 from iparse_cli.data.words import UNATTACHED, UNSET, Arcs
 
+MOST_WORDS_AND_PHRASES = 20_000
+"""One picture is held in memory whole."""
+
 _JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji are spelled with these.
 _DOTTED_CIRCLE = "◌"
 
@@ -82,6 +85,8 @@ def steps_to(figure: PhraseFigure, sentence: Sentence) -> list[PhraseFigure]:
 
 def drawing_fault(sentence: Sentence) -> str | None:
     """Why the sentence cannot be drawn, if it cannot. Cycles and several roots can."""
+    if sentence.tree and len(sentence.tree.words) + len(sentence.tree.phrases) > MOST_WORDS_AND_PHRASES:
+        return f"this tree has over {MOST_WORDS_AND_PHRASES:,} words and phrases, which is too many to draw"
     if not sentence.arcs or set(sentence.arcs.heads) == {UNATTACHED}:
         return "this sentence has no tree to draw" if sentence.words and not sentence.tree else None
     own_heads = (word for word, head in enumerate(sentence.arcs.heads, 1) if head == word)

@@ -79,7 +79,7 @@ class Grammar:
     def alternatives(self, read_one: Callable[[], Condition], bar: str) -> Condition:
         """Only one of them is matched at a time, so each may use the same names."""
         before, after = set(self.known), set()
-        parts = []
+        parts: list[Condition] = []
         while not parts or self.scanner.take(bar):
             self.known = set(before)
             parts.append(read_one())

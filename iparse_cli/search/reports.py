@@ -9,7 +9,8 @@ from typing import Any
 from iparse_cli.data.sentence import Offsets, Sentence
 from iparse_cli.data.tree import TRACE_POS, Phrase, Tree
 from iparse_cli.data.words import UNSET
-from iparse_cli.render.figures import visible
+from iparse_cli.errors import ErrorHandler
+from iparse_cli.render.figures import drawing_fault, visible
 from iparse_cli.search.query import Hit, Match, Query
 
 PLAIN_MARKS = "[[", "]]"
@@ -84,12 +85,15 @@ def json_records(hits: Iterable[Hit], query: Query) -> Iterator[dict[str, Any]]:
             yield record | {"match": _json_node(match, *facts), "named": named}
 
 
-def html_report(hits: Iterable[Hit], query: Query) -> Iterator[str]:
+def html_report(hits: Iterable[Hit], query: Query, on_error: ErrorHandler) -> Iterator[str]:
     """Each sentence once, with the tree that was searched."""
     from iparse_cli.render.html import html_figure, html_page, marked_caption
 
     def figure(hit: Hit) -> str:
         sentence = query.as_searched(hit.sentence)
+        if fault := drawing_fault(sentence):
+            on_error(sentence.error(fault))
+            return ""
         marked = list(dict.fromkeys(Phrase(match.label, match.start, match.end) for match in hit.matches))
         caption = marked_caption(sentence, marked, source_of(sentence))
         return html_figure(sentence, caption, _among_leaves(marked, sentence.tree) if sentence.tree else marked)

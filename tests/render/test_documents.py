@@ -152,3 +152,9 @@ def test_svg_is_not_held_in_memory():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < size / 2
+
+
+def test_a_tree_too_large_to_hold_is_refused(written):
+    words = ["otter"] * 20_001
+    with pytest.raises(iparse_cli.DataError, match="too many to draw"):
+        written([iparse_cli.Sentence(words, tree=Tree(words, words, []))], "svg")
