@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import repeat
 
-from iparse_cli.data.frame import COLUMN_COUNT, COLUMN_NAMES, FORM, HEAD, ID, Frame, Row
+from iparse_cli.data.frame import COLUMN_COUNT, COLUMN_NAMES, FORM, HEAD, ID, LEMMA, Frame, Row
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.table import table_rows
 from iparse_cli.data.words import UNATTACHED, UNSET, Arcs, Columns
@@ -20,6 +21,7 @@ DECLARES_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"([1-9]\d{0,8})-([1-9]\d{0,8})|\d+\.[1-9]\d*", re.ASCII)
 _NUMERALS = [str(number) for number in range(MAX_SENTENCE_LINES + 2)]
+_IDS = ["\n" + numeral for numeral in _NUMERALS[1:]]
 _HEAD_VALUES = {UNSET: UNATTACHED} | {numeral: number for number, numeral in enumerate(_NUMERALS)}
 
 
@@ -56,7 +58,7 @@ def _sentence_blocks(lines: Lines) -> Iterator[Block]:
     block: list[str] = []
     first, size, header_length = 1, 0, 0
     for number, line in lines:
-        if line.strip():
+        if line and not line.isspace():
             block.append(line)
             size += len(line)
         elif number == PAUSE:
@@ -90,26 +92,40 @@ def _parse_block(block: Block, names: list[str]) -> list[Sentence]:
     first = next((at for at, line in enumerate(lines) if line[:1] not in "#"), None)
     if first is None:
         raise DataError("no sentence follows these comments")
-    comments, rows = list(filter(None, lines[:first])), [line.split("\t") for line in lines[first:]]
+    comments, body = list(filter(None, lines[:first])), lines[first:]
     if "global.columns" in "".join(comments):
         comments = [_noting_columns(comment, names) for comment in comments]
     extra = _extra(names) if names != COLUMN_NAMES else None
-    if extra is not None:
-        rows = [_in_standard_order(row, names, extra, at, block.line + first) for at, row in enumerate(rows)]
-    if not all(map(all, rows)) or " " in rows[0]:  # An empty cell says nothing.
-        rows = [row[: FORM + 1] + [cell if cell.strip() else UNSET for cell in row[FORM + 1 :]] for row in rows]
     width = COLUMN_COUNT + len(extra or ())
-    words, others = rows, []
-    if rows[-1][ID] != _NUMERALS[len(rows)]:
-        words = [row for row in rows if row[ID].isdigit()]
-        places = [at for at, row in enumerate(rows) if not row[ID].isdigit()]
-        others = [(at - before, rows[at]) for before, at in enumerate(places)]
-    # A check of whole columns spares a sound sentence the slower one of each row.
-    if set(map(len, words)) != {width} or not _is_plainly_sound(columns := _transposed(words)):
-        raise _first_fault(rows, width, block.line + first)
-    if others and any(_fault(row, width, above + 1, len(words)) for above, row in others):
-        raise _first_fault(rows, width, block.line + first)
-    return [_sentence(comments, columns, others, extra)]
+    if extra is not None or not (parts := _sound_parts(body, width)):
+        rows = [line.split("\t") for line in body]
+        if extra is not None:
+            rows = [_in_standard_order(row, names, extra, at, block.line + first) for at, row in enumerate(rows)]
+        # An empty cell says nothing.
+        rows = [row[:LEMMA] + [cell if cell.strip() else UNSET for cell in row[LEMMA:]] for row in rows]
+        if not (parts := _sound_parts(list(map("\t".join, rows)), width)):
+            raise _first_fault(rows, width, block.line + first)
+    return [_sentence(comments, *parts, extra)]
+
+
+def _sound_parts(lines: list[str], width: int) -> tuple[list[list[str]], list[tuple[int, Row]]] | None:
+    """The words' columns and the other rows, if nothing is amiss. Checking whole columns is quicker than each row."""
+    others: list[tuple[int, Row]] = []
+    if not lines[-1].startswith(f"{len(lines)}\t"):
+        places = [at for at, line in enumerate(lines) if not line.partition("\t")[0].isdigit()]
+        others = [(at - before, lines[at].split("\t")) for before, at in enumerate(places)]
+        lines = lines.copy()
+        for at in reversed(places):
+            del lines[at]
+        if any(not all(row) or _fault(row, width, above + 1, len(lines)) for above, row in others):
+            return None
+    # Each ID comes with the line feed before it, which proves that the rows have the right width.
+    count, cells = len(lines), ("\n" + "\t\n".join(lines)).split("\t")
+    if len(cells) != width * count or not all(cells) or " " in cells[LEMMA:width]:
+        return None
+    columns = [cells[at::width] for at in range(width)]
+    are_heads_in_range = max(map(_HEAD_VALUES.get, columns[HEAD], repeat(count + 1))) <= count
+    return (columns, others) if are_heads_in_range and columns[ID] == _IDS[:count] else None
 
 
 def _first_fault(rows: list[Row], width: int, first_line: int) -> DataError:
@@ -141,15 +157,6 @@ def _in_standard_order(row: Row, names: list[str], extra: list[str], index: int,
         raise DataError(cause, line=first_line + index)
     cells = {"ID": str(index + 1)} | dict(zip(names, row, strict=True))
     return [cells.get(name, UNSET) for name in COLUMN_NAMES + extra]
-
-
-def _transposed(rows: list[Row]) -> list[list[str]]:
-    return list(map(list, zip(*rows, strict=True)))
-
-
-def _is_plainly_sound(columns: list[list[str]]) -> bool:
-    ids = _NUMERALS[1 : len(columns[ID]) + 1]
-    return columns[ID] == ids and all(columns[FORM]) and set(columns[HEAD]) <= {UNSET, "0", *ids}
 
 
 def _sentence(
