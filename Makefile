@@ -5,7 +5,7 @@ SHARED ?= ../shared
 WORK ?= build/models
 TREEBANKS := $(SHARED)/treebanks
 
-.PHONY: install demo test lint bench experiment en-teacher labelled en-accurate en-incremental en-transition
+.PHONY: install demo test lint bench experiment en-teacher labelled en-accurate en-incremental en-transition segmenter
 .DELETE_ON_ERROR:
 
 install: $(BIN)/iparse
@@ -84,6 +84,9 @@ en-incremental: labelled
 en-transition: $(WORK)/gum-train.conllu $(WORK)/vectors.txt
 	$(BIN)/iparse train $(TREEBANKS)/ewt/train.conllu.xz $< --dev $(TREEBANKS)/ewt/dev.conllu \
 		--recipe $@ --set vectors=$(WORK)/vectors.txt --out $(WORK)/$@ --resume
+
+segmenter: $(GUM)
+	$(BIN)/python scripts/train_english_segmenter.py $(EWT) $< --into models/en-*/
 
 $(WORK)/gum-train.%: | install
 	mkdir -p $(WORK)

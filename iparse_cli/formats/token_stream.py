@@ -41,7 +41,7 @@ def stream_tokens(
             raise UsageError(f"{name} holds records, and a stream is a sentence on each line")
         if input_format is None and Path(path).is_file():
             list(plain_opening(numbered_lines(read_pieces(path, name, encoding), name), name))
-        line, offset, count, is_skipped = 1, 0, 0, False
+        line, offset, count, is_skipped, before = 1, 0, 0, False, ""
         for chunk in _chunks(read_pieces(path, name, encoding), after_whitespace):
             chunk = chunk if offset else chunk.removeprefix("\ufeff")
             text = chunk.rstrip("\r\n")
@@ -50,7 +50,10 @@ def stream_tokens(
                     check_lines([text], line, name)
                     if offset + len(text) > MAX_SENTENCE_CHARACTERS:
                         raise DataError(f"this line has over {MAX_SENTENCE_CHARACTERS:,} characters", name, line)
-                    tokens = split(text)
+                    # The chunk before may decide a token, as in "Symphony No. 5".
+                    known = len(before)
+                    tokens = [(start - known, end - known) for start, end in split(before + text) if start >= known]
+                    before = before if chunk.isspace() else chunk
                     if (count := count + len(tokens)) > most_words:
                         raise DataError(f"this line is over the limit of {most_words:,} words a sentence", name, line)
                     yield from (Token(text[start:end], offset + start, offset + end) for start, end in tokens)
@@ -60,7 +63,7 @@ def stream_tokens(
             offset += len(chunk)
             if chunk.endswith("\n"):
                 yield LineEnd(is_skipped)
-                line, offset, count, is_skipped = line + 1, 0, 0, False
+                line, offset, count, is_skipped, before = line + 1, 0, 0, False, ""
         if offset:
             yield LineEnd(is_skipped)
 

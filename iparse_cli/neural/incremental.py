@@ -75,7 +75,11 @@ class IncrementalParser(NeuralParser):
                 own = list(islice(predictions, count))
                 if count == len(sentence.words):
                     prefixes = [each.tree(sentence.words[: each.length]) for each in own]
-                    lost = probability_lost([each.marginals or {} for each in own]) if reanalysis else None
+                    lost = (
+                        probability_lost([each.marginals for each in own if each.marginals])
+                        if reanalysis and own
+                        else None
+                    )
                     sentence = replace(sentence, prefixes=prefixes, reanalysis=lost)
                 yield sentence
 

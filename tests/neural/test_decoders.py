@@ -5,6 +5,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+import torch
 
 from iparse_cli.data.dependencies import dependents_of, is_tree, top_down
 from iparse_cli.neural.decoders.spanning_tree import best_forest, best_heads
@@ -59,9 +60,11 @@ def test_k_best_and_marginals_are_those_of_enumeration(pos, forbidden):
             expected[spans.index((start, end)), chain] += math.exp(weight) / total
     # Beside a longer sentence, so that padding is tested too.
     batch = [np.zeros(len(spans), int), *places]
-    log_totals, marginals = distribution.summed(distribution.by_kind(log_odds), batch, [pos, "NNNNN"])
+    log_totals, marginals = distribution.summed(
+        distribution.by_kind(torch.tensor(log_odds)).numpy(), batch, [pos, "NNNNN"]
+    )
     assert log_totals[0] == pytest.approx(math.log(total))
-    assert distribution.by_chain(marginals, log_odds) == pytest.approx(expected, abs=1e-9)
+    assert distribution.by_chain(marginals, torch.tensor(log_odds)).numpy() == pytest.approx(expected, abs=1e-9)
 
 
 def test_a_flat_phrase_counts_once():

@@ -4,12 +4,14 @@ import math
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 from toy import VOCABULARY, saved, scores, settings
 
 import iparse_cli
 from iparse_cli.data.dependencies import is_tree
 from iparse_cli.data.normalise import with_functions_apart, with_functions_in_labels
+from iparse_cli.neural.heads.head import Marginals
 from iparse_cli.neural.reanalysis import probability_lost
 from iparse_cli.scoring.function_tags import function_tag_counts
 
@@ -98,9 +100,12 @@ def test_k_best_trees_are_distinct_and_begin_with_the_parse(model):
 
 
 def test_reanalysis_is_what_earlier_phrases_lose():
-    grown = probability_lost([{("NP", 0, 1): 0.9}, {("NP", 0, 2): 0.6, ("NP", 0, 1): 0.3, ("VP", 1, 2): 0.5}])
-    assert grown == pytest.approx([0, 0])
-    assert probability_lost([{("NP", 0, 1): 0.9}, {("NP", 0, 2): 0.2, ("S", 0, 2): 1}]) == pytest.approx([0, 0.7])
+    def lost(*prefixes):
+        return probability_lost([Marginals(*map(np.array, zip(*rows, strict=True))) for rows in prefixes])
+
+    noun, verb, clause = range(3)
+    assert lost([(noun, 0, 1, 0.9)], [(noun, 0, 2, 0.6), (noun, 0, 1, 0.3), (verb, 1, 2, 0.5)]) == pytest.approx([0, 0])
+    assert lost([(noun, 0, 1, 0.9)], [(noun, 0, 2, 0.2), (clause, 0, 2, 1)]) == pytest.approx([0, 0.7])
 
 
 def test_function_tags_leave_a_label_and_return():

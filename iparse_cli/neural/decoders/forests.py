@@ -46,8 +46,8 @@ def sum_forests(log_odds: Floats, may_hold: NDArray[np.bool_], lengths: NDArray[
 
     for width in range(1, n + 1):
         cells = np.s_[:, :, : n - width + 1, width]
-        inner[cells] = np.where(may_hold, 0.0, IMPOSSIBLE) if width == 1 else log_sum(splits(width), axis=3)
-        phrase[cells] = log_sum(log_odds[cells] + inner[cells], axis=1)[:, None]
+        inner[cells] = np.where(may_hold, 0.0, IMPOSSIBLE) if width == 1 else _log_sum(splits(width), axis=3)
+        phrase[cells] = _log_sum(log_odds[cells] + inner[cells], axis=1)[:, None]
         forest[:, :, width:, n - width] = either = np.logaddexp(inner[cells], phrase[cells])
         item[cells] = either if width == 1 else phrase[cells]
 
@@ -69,6 +69,6 @@ def sum_forests(log_odds: Floats, may_hold: NDArray[np.bool_], lengths: NDArray[
     return Forests(forest[whole], marginals)
 
 
-def log_sum(values: Floats, axis: int) -> Floats:
+def _log_sum(values: Floats, axis: int) -> Floats:
     peak = values.max(axis, keepdims=True)
     return np.log(np.exp(values - peak).sum(axis)) + peak.squeeze(axis)

@@ -32,6 +32,15 @@ class Request(NamedTuple):
     marginals: bool = False
 
 
+class Marginals(NamedTuple):
+    """Parallel vectors, for each phrase that is not negligible: how many times it is expected in the tree."""
+
+    label: Indices
+    start: Indices
+    end: Indices
+    probability: NDArray[np.float64]
+
+
 @dataclass(slots=True)
 class Prediction:
     """What the heads make of one sentence. They run in order, so each can use what the earlier ones found."""
@@ -45,8 +54,7 @@ class Prediction:
     arcs: Arcs | None = None
     alternatives: list[tuple[list[Phrase], float]] | None = None
     """The best bracketings, with their log probabilities."""
-    marginals: dict[Phrase, float] | None = None
-    """How many times each phrase is expected in the tree, for all that are not negligible."""
+    marginals: Marginals | None = None
 
     def tree(self, words: list[str]) -> Tree:
         return Tree(

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from iparse_cli.data.normalise import Chain
-from iparse_cli.neural.decoders.forests import IMPOSSIBLE, Floats, Forests, log_sum, sum_forests
+from iparse_cli.neural.decoders.forests import IMPOSSIBLE, Floats, Forests, sum_forests
 from iparse_cli.neural.decoders.k_best import Bracket, Ranked, best_bracketings
 from iparse_cli.neural.heads.head import Indices
 
@@ -36,10 +38,13 @@ class SpanDistribution:
         chart[start, end - start] = log_odds
         return best_bracketings(chart, self._kinds, self._may_hold(pos), k)
 
-    def by_kind(self, log_odds: Floats) -> Floats:
+    def by_kind(self, log_odds: Tensor) -> Tensor:
         """``[span, kind]``: the odds of having any chain of each kind."""
-        own = (np.where(self._kinds == kind, log_odds, IMPOSSIBLE) for kind in range(len(self._forbidden)))
-        return np.stack([log_sum(odds, axis=1) for odds in own], axis=1)
+        if not self.is_constrained:
+            return log_odds.logsumexp(1, keepdim=True)
+        kinds = torch.from_numpy(self._kinds).to(log_odds.device)
+        own = (log_odds.masked_fill(kinds != kind, IMPOSSIBLE) for kind in range(len(self._forbidden)))
+        return torch.stack([odds.logsumexp(1) for odds in own], dim=1)
 
     def summed(self, by_kind: Floats, spans: Sequence[Indices], pos: Sequence[Sequence[str]]) -> Forests:
         """For a batch, whose spans have these sentences, starts and ends. The marginals are ``[span, kind]``."""
@@ -52,9 +57,10 @@ class SpanDistribution:
         log_totals, marginals = sum_forests(chart, may_hold, lengths)
         return Forests(log_totals, marginals[sentence, :, start, end - start])
 
-    def by_chain(self, marginals: Floats, log_odds: Floats) -> Floats:
+    def by_chain(self, marginals: Floats, log_odds: Tensor) -> Tensor:
         """``[span, chain]``: each kind's probability, shared among its chains."""
-        return marginals[:, self._kinds] * np.exp(log_odds - self.by_kind(log_odds)[:, self._kinds])
+        shares = (log_odds - self.by_kind(log_odds)[:, self._kinds]).exp()
+        return torch.from_numpy(marginals).to(shares.dtype)[:, self._kinds] * shares
 
     def _may_hold(self, pos: Sequence[str]) -> NDArray[np.bool_]:
         return np.array([[tag not in forbidden for tag in pos] for forbidden in self._forbidden])

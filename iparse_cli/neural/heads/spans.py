@@ -13,7 +13,7 @@ from iparse_cli.neural.config import Architecture
 from iparse_cli.neural.decoders.cky import best_spans
 from iparse_cli.neural.decoders.forests import Floats
 from iparse_cli.neural.decoders.k_best import Bracket, Ranked
-from iparse_cli.neural.heads.head import Head, Indices, Prediction, Request, as_columns, cut_up, numbers_of
+from iparse_cli.neural.heads.head import Head, Indices, Marginals, Prediction, Request, as_columns, cut_up, numbers_of
 from iparse_cli.neural.heads.span_distribution import SpanDistribution
 from iparse_cli.neural.heads.span_losses import SPAN_LOSSES, gold_labels
 from iparse_cli.neural.heads.span_scorer import Fenceposts, Spans, SpanScorer, all_spans
@@ -28,7 +28,7 @@ _SPANS_AT_ONCE_ON_GPU = 1 << 19
 _MARGIN_SHARPNESS = 5.0
 # Nearly all spans are empty; starting there spares the first steps a huge loss.
 _EMPTY_LABEL_BIAS = 7.0
-_NEGLIGIBLE = 1e-4
+_NEGLIGIBLE = 1e-3
 # The search under the rules keeps every label of every span in memory.
 _MOST_WORDS_SEARCHED_AGAIN = 300
 
@@ -57,8 +57,8 @@ class SpanHead(Head):
             holds[row, columns] = 1
         self._chains = chains[1:]
         self._distribution = SpanDistribution(self._chains, forbidden_children)
-        self._labels = sorted(set(self._names))
-        self._label_counts = np.array([[labels.count(label) for label in self._labels] for labels in self._chains])
+        names = sorted(set(self._names))
+        self._label_counts = torch.tensor([[float(chain.count(name)) for name in names] for chain in self._chains])
         self.register_buffer("_members", torch.from_numpy(members), persistent=False)
         self.register_buffer("_holds", torch.from_numpy(holds), persistent=False)
 
@@ -87,7 +87,11 @@ class SpanHead(Head):
     ) -> tuple[Spans, Tensor]:
         """Decode, and also give each phrase's span and its depth in that span's chain."""
         posts = self.scorer.fenceposts(reading)
-        spans = self._best_spans(reading, posts)
+        every_span = all_spans(reading.lengths, reading.longest)
+        gains, by_kind = self._scan(posts, every_span, by_kind=bool(request.k_best or request.marginals))
+        if by_kind is not None:
+            self._add_distribution(posts, every_span, by_kind, predictions, request)
+        spans = self._best_spans(reading, every_span, gains)
         scores = self._scores(posts, spans)
         chains = scores[:, 1:].argmax(1) if len(scores) else spans.start
         if self._distribution.is_constrained:
@@ -104,8 +108,6 @@ class SpanHead(Head):
         confidences = cut_up(self._confidences(scores.softmax(1), row, columns), counts)
         for prediction in predictions:
             prediction.phrases, prediction.confidences = next(phrases), next(confidences)
-        if request.k_best or request.marginals:
-            self._add_distribution(reading, posts, predictions, request)
         return spans, depth
 
     def _scores(self, posts: Fenceposts, spans: Spans) -> Tensor:
@@ -116,24 +118,31 @@ class SpanHead(Head):
         step = _SPANS_AT_ONCE.get(spans.start.device.type, _SPANS_AT_ONCE_ON_GPU)
         return (spans.select(slice(at, at + step)) for at in range(0, len(spans.start), step))
 
-    def _best_spans(self, reading: Reading, posts: Fenceposts) -> Spans:
+    def _scan(self, posts: Fenceposts, spans: Spans, *, by_kind: bool) -> tuple[Tensor, Floats | None]:
+        """The log odds of each span's best chain and, if asked, of any chain of each kind."""
+        gains, summed = [], []
+        for part in self._slices(spans):
+            scores = self._scores(posts, part)
+            gains.append(scores.amax(1) - scores[:, 0])
+            if by_kind:
+                summed.append(self._distribution.by_kind(scores[:, 1:]) - scores[:, :1])
+        return torch.cat(gains), torch.cat(summed).cpu().numpy().astype(np.float64) if by_kind else None
+
+    def _best_spans(self, reading: Reading, spans: Spans, gains: Tensor) -> Spans:
         """The labelled spans of the most probable trees, by sentence and in bracket order."""
-        spans = all_spans(reading.lengths, reading.longest)
-        scored = (self._scores(posts, part) for part in self._slices(spans))
-        gains = torch.cat([scores.amax(1) - scores[:, 0] for scores in scored])
         chosen = best_spans(spans, gains, reading.lengths, reading.longest)
         spans = spans.select(chosen[gains[chosen] > 0])
         size = reading.longest + 1
         return spans.select(((spans.sentence * size + spans.start) * size - spans.end).argsort())
 
-    def _log_odds(self, posts: Fenceposts, spans: Spans) -> Floats:
+    def _log_odds(self, posts: Fenceposts, spans: Spans) -> Tensor:
         scores = self._scores(posts, spans)
-        return (scores[:, 1:] - scores[:, :1]).cpu().numpy().astype(np.float64)
+        return (scores[:, 1:] - scores[:, :1]).cpu()
 
     def _ranked(self, posts: Fenceposts, row: int, prediction: Prediction, k: int) -> list[Ranked]:
         spans = all_spans(posts.first.new_tensor([prediction.length]), prediction.length)
         log_odds = self._log_odds(posts, spans._replace(sentence=spans.sentence + row))
-        return self._distribution.best(log_odds, _arrays(spans)[1:], prediction.columns.xpos or [], k)
+        return self._distribution.best(log_odds.double().numpy(), _arrays(spans)[1:], prediction.columns.xpos or [], k)
 
     def _made_possible(
         self, posts: Fenceposts, spans: Spans, chains: Tensor, predictions: Sequence[Prediction]
@@ -151,10 +160,9 @@ class SpanHead(Head):
         return Spans(*places), chains
 
     def _add_distribution(
-        self, reading: Reading, posts: Fenceposts, predictions: Sequence[Prediction], request: Request
+        self, posts: Fenceposts, spans: Spans, by_kind: Floats, predictions: Sequence[Prediction], request: Request
     ) -> None:
-        distribution, spans = self._distribution, all_spans(reading.lengths, reading.longest)
-        by_kind = np.concatenate([distribution.by_kind(self._log_odds(posts, part)) for part in self._slices(spans)])
+        distribution = self._distribution
         pos = [prediction.columns.xpos or [] for prediction in predictions]
         log_totals, marginals = distribution.summed(by_kind, _arrays(spans), pos)
         for row, prediction in enumerate(predictions if request.k_best else ()):
@@ -165,22 +173,17 @@ class SpanHead(Head):
         if request.marginals:
             likely = np.flatnonzero(marginals.sum(1) > _NEGLIGIBLE)
             spans = spans.select(on_device(likely, spans.start.device))
-            expected = distribution.by_chain(marginals[likely], self._log_odds(posts, spans)) @ self._label_counts
-            for prediction, own in zip(predictions, self._by_phrase(expected, spans, len(predictions)), strict=True):
+            by_chain = distribution.by_chain(marginals[likely], self._log_odds(posts, spans))
+            expected = (by_chain @ self._label_counts).numpy()
+            span, label = np.nonzero(expected > _NEGLIGIBLE)
+            sentence, start, end = (column[span] for column in _arrays(spans))
+            cuts = np.searchsorted(sentence, np.arange(1, len(predictions)))
+            parts = (np.split(column, cuts) for column in (label, start, end, expected[span, label]))
+            for prediction, own in zip(predictions, map(Marginals, *parts), strict=True):
                 prediction.marginals = own
 
     def _phrases(self, brackets: Sequence[Bracket]) -> list[Phrase]:
         return [SHARED_PHRASES[label, start, end] for start, end, chain in brackets for label in self._chains[chain]]
-
-    def _by_phrase(self, expected: Floats, spans: Spans, sentence_count: int) -> list[dict[Phrase, float]]:
-        found: list[dict[Phrase, float]] = [{} for _ in range(sentence_count)]
-        span, label = np.nonzero(expected > _NEGLIGIBLE)
-        columns = (
-            column.tolist() for column in (*(each[span] for each in _arrays(spans)), label, expected[span, label])
-        )
-        for row, start, end, number, count in zip(*columns, strict=True):
-            found[row][SHARED_PHRASES[self._labels[number], start, end]] = count
-        return found
 
     def _confidences(self, probabilities: Tensor, rows: Tensor, columns: Tensor) -> list[float]:
         slope, intercept = self._architecture.calibration
