@@ -29,6 +29,9 @@ class Job:
     k_best: int | None = None
     beam: int | None = None
     ranges: bool = False
+    prefixes: bool = False
+    no_tags: bool = False
+    no_pos: bool = False
     float32: bool = False
     skip_errors: bool = field(default=False, compare=False)
     device: str = field(default="auto", compare=False)

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from iparse_cli.api.drawing import Drawing
 from iparse_cli.api.files import read_for_parser, write
 from iparse_cli.api.job import Job
 from iparse_cli.api.models import load_folder
@@ -25,8 +26,6 @@ from iparse_cli.storage.output import open_output
 if TYPE_CHECKING:
     from iparse_cli.neural.incremental import IncrementalParser
 
-# A page holds a drawing for each prefix, so its size grows with the square of this.
-_MOST_WORDS_WITH_SLIDER = 80
 _TREES: dict[str | None, list[Provides]] = {"ptb": [Provides.BRACKETS], "conllu": [Provides.DEPENDENCIES]}
 
 log = logging.getLogger("iparse")
@@ -44,6 +43,7 @@ class Pipeline:
             "trace": job.output_format == "trace",
         }
         check_request(folder.name, folder.provides, **self._request)
+        self._drawing = Drawing(job.output_format, job.prefixes, job.no_tags, job.no_pos)
         self._has_warned_of_script = False
 
     def read(self, files: Sequence[str], on_error: ErrorHandler) -> Iterator[Sentence]:
@@ -65,7 +65,7 @@ class Pipeline:
         job, only = self.job, trees_needed_by(self.job.output_format)
         sentences = self._watching_script(sentences)
         parsed = self._parser.parse(sentences, on_error, keep_tags=job.keep_tags, only=only, **self._request)
-        parsed = with_slider(job.output_format, self._parser, parsed)
+        parsed = self._drawing.of_parsed(parsed, self._parser, on_error)
         write(parsed, output, job.output_format, on_error=on_error, ranges=job.ranges)
 
     def tag(self, sentences: Iterable[Sentence], output: StrPath | None, on_error: ErrorHandler) -> None:
@@ -98,10 +98,3 @@ class Pipeline:
 def trees_needed_by(output_format: str) -> list[Provides] | None:
     """The kinds of tree to ask a model for, or None for all that it has."""
     return _TREES.get(FORMATS[output_format].tree)
-
-
-def with_slider(output_format: str, parser: Parser, parsed: Iterator[Sentence]) -> Iterator[Sentence]:
-    """For an HTML page, the trees of the prefixes too, if the model can give them."""
-    if output_format == "html" and Provides.PREFIXES in parser.provides:
-        return cast("IncrementalParser", parser).with_prefixes(parsed, most_words=_MOST_WORDS_WITH_SLIDER)
-    return parsed

@@ -5,8 +5,9 @@ from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+from iparse_cli.api.drawing import Drawing
 from iparse_cli.api.job import own_format
-from iparse_cli.api.pipeline import trees_needed_by, with_slider
+from iparse_cli.api.pipeline import trees_needed_by
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError, ErrorHandler, ModelError, UsageError
 from iparse_cli.formats.sources import Source, StrPath, open_sources
@@ -48,9 +49,11 @@ def default_format(files: Iterator[TagFile]) -> tuple[str, Iterator[TagFile]]:
 
 
 def read_out(
-    files: Iterable[TagFile], output_format: str, function_tags: bool, on_error: ErrorHandler
+    files: Iterable[TagFile], drawing: Drawing, function_tags: bool, on_error: ErrorHandler
 ) -> Iterator[Sentence]:
     for source, parser in files:
         tagged = read_tags(source, parser.header, parser.tag_count, on_error)
-        trees = parser.readout(tagged, on_error, only=trees_needed_by(output_format), function_tags=function_tags)
-        yield from with_slider(output_format, parser, trees)
+        trees = parser.readout(
+            tagged, on_error, only=trees_needed_by(drawing.output_format), function_tags=function_tags
+        )
+        yield from drawing.of_parsed(trees, parser, on_error)

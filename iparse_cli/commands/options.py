@@ -32,6 +32,9 @@ keep_tags = click.option(
     help="Keep the input's parts of speech, or predict them.  [default: keep those of unparsed CoNLL-U]",
 )
 function_tags = click.option("--function-tags", is_flag=True, help="Label phrases with their functions, as in NP-SBJ.")
+prefixes = click.option("--prefixes", is_flag=True, help="In svg, latex or html, draw the tree after each word too.")
+no_tags = click.option("--no-tags", is_flag=True, help="Leave an incremental model's tags off a picture.")
+no_pos = click.option("--no-pos", is_flag=True, help="Leave the parts of speech off a picture.")
 model = click.option(
     "--model",
     metavar="NAME|DIR|HUB_ID",

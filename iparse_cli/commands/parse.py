@@ -25,6 +25,9 @@ from iparse_cli.commands.streaming import run_live, run_stream
 @click.option("--ranges", is_flag=True, help="Write CoNLL-U with each token's offsets, as TokenRange.")
 @click.option("--beam", type=click.IntRange(1), metavar="N", help="The beam of a neural transition parser.")
 @click.option("--trace", is_flag=True, help="Write a transition parser's steps in the place of its trees.")
+@options.prefixes
+@options.no_tags
+@options.no_pos
 @options.loading
 @options.encoding
 @options.skip_errors

@@ -16,6 +16,9 @@ from iparse_cli.formats.registry import format_named_by
 @options.tree_format
 @options.output
 @options.function_tags
+@options.prefixes
+@options.no_tags
+@options.no_pos
 @options.loading
 @options.encoding
 @options.skip_errors
@@ -24,6 +27,9 @@ def command(
     output_format: str | None,
     output: str | None,
     function_tags: bool,
+    prefixes: bool,
+    no_tags: bool,
+    no_pos: bool,
     model: str | None,
     encoding: str,
     skip_errors: bool,
@@ -37,6 +43,7 @@ def command(
     Example:
       echo "The otter cracked a shell." | iparse tag | iparse readout
     """
+    from iparse_cli.api.drawing import Drawing
     from iparse_cli.api.job import TREE_FORMATS
     from iparse_cli.api.models import load_incremental
     from iparse_cli.api.tags import default_format, open_tag_files, read_out
@@ -46,5 +53,5 @@ def command(
     if not output_format:
         output_format, tag_files = default_format(tag_files)
     with error_handler(skip_errors) as on_error:
-        trees = read_out(tag_files, output_format, function_tags, on_error)
+        trees = read_out(tag_files, Drawing(output_format, prefixes, no_tags, no_pos), function_tags, on_error)
         iparse_cli.write(trees, output, output_format, on_error=on_error)

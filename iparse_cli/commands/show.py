@@ -16,6 +16,8 @@ from iparse_cli.formats.registry import PICTURE_FORMATS, format_named_by
     type=click.Choice(PICTURE_FORMATS),
     help="For a terminal, an image, a web page or a paper.  [default: tree, or as -o ends]",
 )
+@options.prefixes
+@options.no_pos
 @options.treebank_format
 @options.output
 @options.encoding
@@ -23,6 +25,8 @@ from iparse_cli.formats.registry import PICTURE_FORMATS, format_named_by
 def command(
     files: tuple[str, ...],
     picture_format: str | None,
+    prefixes: bool,
+    no_pos: bool,
     input_format: str | None,
     output: str | None,
     encoding: str,
@@ -35,9 +39,13 @@ def command(
       iparse show gold.mrg
       iparse show gold.conllu --format html -o gold.html
     """
+    from iparse_cli.api.drawing import Drawing
     from iparse_cli.formats.reading import read_treebanks
 
     picture_format = picture_format or format_named_by(output, PICTURE_FORMATS) or "tree"
+    drawing = Drawing(picture_format, prefixes, no_pos=no_pos)
     with error_handler(skip_errors) as on_error:
         sentences = read_treebanks(files, input_format, encoding=encoding, on_error=on_error, bare_words=True)
-        iparse_cli.write(sentences, output, picture_format, on_error=on_error)
+        if prefixes:
+            sentences = iparse_cli.with_cut_prefixes(sentences, on_error)
+        iparse_cli.write(drawing.pruned(sentences), output, picture_format, on_error=on_error)

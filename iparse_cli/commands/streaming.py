@@ -20,6 +20,9 @@ _FOR_WHOLE_SENTENCES = {
     "function_tags": "--function-tags",
     "k_best": "--k-best",
     "ranges": "--ranges",
+    "prefixes": "--prefixes",
+    "no_tags": "--no-tags",
+    "no_pos": "--no-pos",
     "beam": "--beam",
     "trace": "--trace",
 }

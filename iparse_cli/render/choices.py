@@ -30,16 +30,20 @@ def without_pos(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 
 def with_cut_prefixes(sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -> Iterator[Sentence]:
     """With the finished tree cut off after each word but the last, as the prefixes of a parser that never errs."""
-    for sentence in sentences:
+    for sentence in (short_enough(each, on_error) for each in sentences):
         if not sentence.words:
             yield sentence
         elif not (tree := sentence.tree):
             yield sentence.rejected("only brackets have prefixes to draw; use `iparse convert --to ptb`", on_error)
-        elif len(sentence.words) > MOST_WORDS_WITH_PREFIXES:
-            yield sentence.rejected(f"prefixes are drawn for up to {MOST_WORDS_WITH_PREFIXES} words", on_error)
         else:
             lengths = [length for length, pos in enumerate(tree.pos, 1) if pos != TRACE_POS]
             yield replace(sentence, prefixes=[cut_tree(tree, length) for length in lengths[:-1]])
+
+
+def short_enough(sentence: Sentence, on_error: ErrorHandler) -> Sentence:
+    if len(sentence.words) <= MOST_WORDS_WITH_PREFIXES:
+        return sentence
+    return sentence.rejected(f"prefixes are drawn for up to {MOST_WORDS_WITH_PREFIXES} words", on_error)
 
 
 def _with_bare_words(tree: Tree) -> Tree:

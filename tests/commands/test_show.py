@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from iparse_cli.commands import options
@@ -44,3 +46,17 @@ def test_parse_and_readout_draw_the_tags_under_the_words(iparse):
     words, tags = (line.split() for line in picture.rstrip().splitlines()[-2:])
     assert [f"{word}/{tag}" for word, tag in zip(words, tags, strict=True)] == tagged.splitlines()[1].split()
     assert iparse("readout", "--format", "tree", stdin=tagged).stdout == picture
+
+
+def test_options_choose_what_a_picture_shows(iparse, toy_model):
+    def texts(*arguments, stdin):
+        return re.findall(r">([^<>]+)</text>", iparse(*arguments, "--format", "svg", stdin=stdin).stdout)
+
+    parse, text = ["parse", "--model", toy_model], "the otter sees"
+    assert any(map(str.isdigit, texts(*parse, stdin=text)))
+    bare = texts(*parse, "--prefixes", "--no-tags", "--no-pos", stdin=text)
+    assert bare.count("the") >= 3 and "DT" not in bare and not any(map(str.isdigit, bare))
+    tags = iparse("tag", "--model", toy_model, stdin=text).stdout
+    assert texts("readout", "--prefixes", "--no-tags", "--no-pos", stdin=tags) == bare
+    assert texts("show", "--prefixes", "--no-pos", stdin="(NP (DT the) (NN otter))").count("the") == 2
+    assert "for pictures" in iparse(*parse, "--no-tags", stdin=text, status=2).stderr
