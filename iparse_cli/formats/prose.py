@@ -134,7 +134,8 @@ def _has_line_break(text: str) -> bool:
 
 def _on_one_line(words: list[str], spans: Offsets, written: str) -> tuple[str, Offsets]:
     """A line break is one space, with its indentation or quoting marks. A word broken over two lines is whole."""
-    parts, offsets = [], []
+    parts: list[str] = []
+    offsets: Offsets = []
     copied = shift = last_end = 0
     for at, (start, end) in enumerate(spans):
         if start < last_end:  # Another word of the same token.
