@@ -14,6 +14,7 @@ from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import UNSET
 from iparse_cli.formats.reading import read_treebanks
 from iparse_cli.morphology import learn_morphology
+from iparse_cli.storage.model_folder import open_model, record_checksums
 
 
 def only_new_lemmas(sentence: Sentence, known: set[tuple[str, str]]) -> Sentence:
@@ -35,6 +36,8 @@ def main() -> None:
     gum = [only_new_lemmas(sentence, known) for sentence in read_treebanks([arguments.gum])]
     for name, content in learn_morphology(ewt + gum, features=not arguments.lemmas_only).items():
         (arguments.folder / name).write_bytes(content)
+    if open_model(str(arguments.folder)).checksums:
+        record_checksums(str(arguments.folder))
 
 
 if __name__ == "__main__":

@@ -34,6 +34,8 @@ class Lemmatiser:
 
     def lemma(self, word: TaggedWord) -> str:
         form, upos, xpos = word
+        if upos not in self._tables.lexicon:
+            upos = self._stand_in(form, upos)
         if lemma := self._listed(form, upos, xpos):
             return lemma
         form = conllu_form(plain_spelling(form))
@@ -46,6 +48,13 @@ class Lemmatiser:
         if len(lemmas) == 1:
             return lemmas[0]
         return lemmas[best_option(self._tables.weights, _cues(form, upos, xpos), options)]
+
+    def _stand_in(self, form: str, upos: str) -> str:
+        """For a UPOS from another tag set: the same in capitals, or else one that the form has had."""
+        lexicon = self._tables.lexicon
+        if upos.upper() in lexicon:
+            return upos.upper()
+        return next((tag for tag, lemmas in lexicon.items() if form in lemmas), upos)
 
     def _listed(self, form: str, upos: str, xpos: str) -> str | None:
         lexicon = self._tables.lexicon

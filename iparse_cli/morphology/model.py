@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -14,6 +15,8 @@ from iparse_cli.morphology import expressions
 from iparse_cli.morphology.features import FeatureTables, FeatureTagger, learn_features
 from iparse_cli.morphology.lemmas import LemmaTables, Lemmatiser, TaggedWord, learn_lemmas
 from iparse_cli.storage.capabilities import FEATURES_FILE, LEMMAS_FILE
+
+Tables = TypeVar("Tables", LemmaTables, FeatureTables)
 
 
 class Morphology:
@@ -69,11 +72,12 @@ def learn_morphology(
 
 
 def load_morphology(folder: Path) -> Morphology | None:
-    lemmas, features = (
-        msgspec.json.decode(path.read_bytes(), type=kind) if path.is_file() else None
-        for path, kind in ((folder / LEMMAS_FILE, LemmaTables), (folder / FEATURES_FILE, FeatureTables))
-    )
+    lemmas, features = _read(folder / LEMMAS_FILE, LemmaTables), _read(folder / FEATURES_FILE, FeatureTables)
     return Morphology(lemmas, features) if lemmas or features else None
+
+
+def _read(path: Path, kind: type[Tables]) -> Tables | None:
+    return msgspec.json.decode(path.read_bytes(), type=kind) if path.is_file() else None
 
 
 def _lemma_counts(sentences: Iterable[Sentence]) -> dict[TaggedWord, Counter[str]]:

@@ -71,6 +71,11 @@ def test_features_fit_the_part_of_speech(learnt):
     assert learnt().annotate([bare(odd)])[0].columns.feats == ["_", "_"]
 
 
+def test_tags_from_another_tag_set_still_get_lemmas(learnt):
+    odd = sentence("Badgers _ noun _ 2 nsubj", "went _ V _ 0 root")
+    assert learnt().annotate([bare(odd)])[0].columns.lemmas == ["badger", "go"]
+
+
 def test_given_values_are_kept(learnt):
     own = Columns(lemmas=["MINE", "_"], feats=["_", "Mine=Yes"])
     [result] = learnt().annotate([bare(TREEBANK[0], given=own)])
