@@ -14,6 +14,7 @@ from pathlib import Path
 
 import iparse_cli
 from iparse_cli.data.sentence import Sentence
+from iparse_cli.storage.model_folder import open_model
 
 MOST_WORDS = 80
 # How much sooner than others a file's sentences come.
@@ -48,7 +49,8 @@ def with_whole_hyphens(sentence: Sentence) -> list[str]:
 
 
 def token_lines(path: Path) -> Iterator[str]:
-    for number, sentence in enumerate(iparse_cli.read(path, format="paragraphs")):
+    segmenter = open_model("en-transition").segmenter()
+    for number, sentence in enumerate(iparse_cli.read(path, format="paragraphs", segmenter=segmenter)):
         if 0 < len(sentence.words) <= MOST_WORDS:
             yield " ".join(sentence.words if number % 3 else with_whole_hyphens(sentence)) + "\n"
 
