@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
+from operator import add
 from typing import NamedTuple
+
+from iparse_cli.data.memo import Memo
 
 from iparse_cli.data.words import UNSET
 
@@ -12,6 +15,8 @@ COLUMN_NAMES = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL"
 COLUMN_COUNT = 10
 
 Row = list[str]
+
+_SPACE_AFTER: Memo[str, str] = Memo(lambda misc: "" if "SpaceAfter=No" in misc.split("|") else " ")
 
 
 class Token(NamedTuple):
@@ -24,7 +29,7 @@ class Token(NamedTuple):
 
     @property
     def has_space_after(self) -> bool:
-        return "SpaceAfter=No" not in self.misc.split("|")
+        return bool(_SPACE_AFTER[self.misc])
 
 
 @dataclass(slots=True)
@@ -54,6 +59,9 @@ class Frame:
     def text(self, start: int = 0, end: int | None = None) -> str:
         """The sentence, or a slice of its words, as written: from the tokens and their ``SpaceAfter=No``."""
         end = len(self.forms) if end is None else end
+        if not self.other_rows:
+            spaces = map(_SPACE_AFTER.__getitem__, self.misc[start:end])
+            return "".join(map(add, self.forms[start:end], spaces)).removesuffix(_SPACE_AFTER[self.misc[end - 1]])
         parts = []
         for token in self.tokens():
             first, last = max(token.start, start), min(token.end, end)

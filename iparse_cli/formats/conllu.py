@@ -20,6 +20,7 @@ MAX_SENTENCE_LINES = 20_000
 DECLARES_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"([1-9]\d{0,8})-([1-9]\d{0,8})|\d+\.[1-9]\d*", re.ASCII)
+_ROOM_AT_MOST_LINES = MAX_LINE_CHARACTERS - MAX_SENTENCE_LINES
 _NUMERALS = [str(number) for number in range(MAX_SENTENCE_LINES + 2)]
 _IDS = ["\n" + numeral for numeral in _NUMERALS[1:]]
 _HEAD_VALUES = {UNSET: UNATTACHED} | {numeral: number for number, numeral in enumerate(_NUMERALS)}
@@ -56,28 +57,29 @@ def _declaration(extra: list[str]) -> str:
 
 def _sentence_blocks(lines: Lines) -> Iterator[Block]:
     block: list[str] = []
-    first, size, header_length = 1, 0, 0
+    first, room, header_length = 1, MAX_LINE_CHARACTERS, 0
     for number, line in lines:
-        if line and not line.isspace():
+        if line.strip():
             block.append(line)
-            size += len(line)
-        elif number == PAUSE:
-            yield Block(PAUSE, [])
-        elif block and block[-1][:1] in "#" and all(line[0] == "#" for line in block[header_length:]):
-            block.append("")  # A header of comments belongs to the sentence below it.
-            header_length = len(block)
-        else:
-            if block:
-                yield Block(first, block)
-            block, first, size, header_length = [], number + 1, 0, 0
-        if size > MAX_LINE_CHARACTERS or len(block) > MAX_SENTENCE_LINES:
+            # The limit on lines can wait until there are enough characters for it to matter.
+            if (room := room - len(line)) > _ROOM_AT_MOST_LINES or (room >= 0 and len(block) <= MAX_SENTENCE_LINES):
+                continue
             yield Block(first, block)
             for number, line in lines:  # The rest of the overlong sentence.
                 if number == PAUSE:
                     yield Block(PAUSE, [])
                 elif not line.strip():
                     break
-            block, first, size, header_length = [], number + 1, 0, 0
+        elif number == PAUSE:
+            yield Block(PAUSE, [])
+            continue
+        elif block and block[-1][:1] in "#" and all(line[0] == "#" for line in block[header_length:]):
+            block.append("")  # A header of comments belongs to the sentence below it.
+            header_length = len(block)
+            continue
+        elif block:
+            yield Block(first, block)
+        block, first, room, header_length = [], number + 1, MAX_LINE_CHARACTERS, 0
     if block:
         yield Block(first, block)
 
@@ -89,8 +91,10 @@ def _parse_block(block: Block, names: list[str]) -> list[Sentence]:
         raise DataError(f"this sentence has over {MAX_SENTENCE_LINES:,} lines; is a blank line missing?")
     if sum(map(len, lines)) > MAX_LINE_CHARACTERS:
         raise DataError(f"this sentence has over {MAX_LINE_CHARACTERS:,} characters")
-    first = next((at for at, line in enumerate(lines) if line[:1] not in "#"), None)
-    if first is None:
+    for first, line in enumerate(lines):  # noqa: B007
+        if line[:1] not in "#":
+            break
+    else:
         raise DataError("no sentence follows these comments")
     comments, body = list(filter(None, lines[:first])), lines[first:]
     if "global.columns" in "".join(comments):
@@ -166,7 +170,7 @@ def _sentence(
     is_parsed = _if_filled(heads) or _if_filled(relations)
     return Sentence(
         forms,
-        columns=Columns(*map(_if_filled, (lemmas, upos, xpos, feats))),
+        columns=Columns(_if_filled(lemmas), _if_filled(upos), _if_filled(xpos), _if_filled(feats)),
         arcs=Arcs(list(map(_HEAD_VALUES.__getitem__, heads)), relations) if is_parsed else None,
         frame=Frame(
             comments,
