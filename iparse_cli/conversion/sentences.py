@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 
 from iparse_cli.conversion.analysis import Analysis
 from iparse_cli.conversion.head_table import HeadTable
-from iparse_cli.conversion.to_brackets.convert import to_brackets
-from iparse_cli.conversion.to_ud.convert import to_ud
 from iparse_cli.data.dependencies import tree_fault
 from iparse_cli.data.framing import with_frames
 from iparse_cli.data.sentence import Sentence
@@ -22,7 +23,7 @@ log = logging.getLogger("iparse.convert")
 
 def with_dependencies(sentences: Iterable[Sentence], head_table: HeadTable | None = None) -> Iterator[Sentence]:
     """Each sentence that has a phrase-structure tree, with that tree's dependencies."""
-    convert: Callable[[Tree, set[str]], Analysis] = head_table.convert if head_table else to_ud
+    convert: Callable[[Tree, set[str]], Analysis] = head_table.convert if head_table else _to_ud
     unknown: set[str] = set()
     for sentence in with_frames(sentences):
         if sentence.tree and sentence.frame and not sentence.arcs:
@@ -44,4 +45,14 @@ def with_phrases(sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -
         elif fault := tree_fault(sentence):
             yield sentence.rejected(f"not a dependency tree: {fault}", on_error)
         else:
-            yield replace(sentence, tree=to_brackets(sentence))
+            yield replace(sentence, tree=_rules("to_brackets").to_brackets(sentence))
+
+
+def _to_ud(tree: Tree, unknown_labels: set[str]) -> Analysis:
+    return _rules("to_ud").to_ud(tree, unknown_labels)
+
+
+@cache
+def _rules(direction: str) -> ModuleType:
+    """Imported on first use, since most sentences already have the tree that is to be written."""
+    return import_module(f"iparse_cli.conversion.{direction}.convert")

@@ -7,7 +7,6 @@ from operator import add
 from typing import NamedTuple
 
 from iparse_cli.data.memo import Memo
-
 from iparse_cli.data.words import UNSET
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)

@@ -10,6 +10,8 @@ from iparse_cli.data.words import UNATTACHED, UNSET, Arcs, Columns
 
 _NUMERALS: Memo[int, str] = Memo(lambda number: UNSET if number == UNATTACHED else str(number))
 
+_FIRST_IDS = list(map(str, range(1, 200)))
+
 
 @dataclass(slots=True)
 class Table:
@@ -26,7 +28,7 @@ class Table:
 def table_rows(frame: Frame, columns: Columns, arcs: Arcs | None) -> Iterator[Sequence[str]]:
     blank = [UNSET] * len(frame.forms)
     heads, relations = (map(_NUMERALS.__getitem__, arcs.heads), arcs.relations) if arcs else (blank, blank)
-    ids = map(_NUMERALS.__getitem__, count(1))
+    ids = _FIRST_IDS if len(blank) <= len(_FIRST_IDS) else map(str, count(1))
     last = (frame.deps or blank, frame.misc, *(frame.extra.values() if frame.extra else ()))
     words = zip(ids, frame.forms, *columns.filled(len(blank)), heads, relations, *last, strict=False)
     if not frame.other_rows:

@@ -21,9 +21,9 @@ DECLARES_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"([1-9]\d{0,8})-([1-9]\d{0,8})|\d+\.[1-9]\d*", re.ASCII)
 _ROOM_AT_MOST_LINES = MAX_LINE_CHARACTERS - MAX_SENTENCE_LINES
-_NUMERALS = [str(number) for number in range(MAX_SENTENCE_LINES + 2)]
-_IDS = ["\n" + numeral for numeral in _NUMERALS[1:]]
-_HEAD_VALUES = {UNSET: UNATTACHED} | {numeral: number for number, numeral in enumerate(_NUMERALS)}
+_NUMERALS = list(map(str, range(MAX_SENTENCE_LINES + 2)))
+_IDS = list(map("\n".__add__, _NUMERALS[1:]))
+_HEAD_VALUES = dict(zip([UNSET, *_NUMERALS], range(UNATTACHED, len(_NUMERALS)), strict=True))
 
 
 def read_conllu(source: Source, on_error: ErrorHandler = stop, settings: ReadSettings = DEFAULTS) -> Iterator[Sentence]:
@@ -112,8 +112,8 @@ def _parse_block(block: Block, names: list[str]) -> list[Sentence]:
     return [_sentence(comments, *parts, extra)]
 
 
-def _sound_parts(lines: list[str], width: int) -> tuple[list[list[str]], list[tuple[int, Row]]] | None:
-    """The words' columns and the other rows, if nothing is amiss. Checking whole columns is quicker than each row."""
+def _sound_parts(lines: list[str], width: int) -> tuple[list[list[str]], list[int], list[tuple[int, Row]]] | None:
+    """The columns, the heads and the other rows, if nothing is amiss. Whole columns are quicker to check than rows."""
     others: list[tuple[int, Row]] = []
     if not lines[-1].startswith(f"{len(lines)}\t"):
         places = [at for at, line in enumerate(lines) if not line.partition("\t")[0].isdigit()]
@@ -128,8 +128,8 @@ def _sound_parts(lines: list[str], width: int) -> tuple[list[list[str]], list[tu
     if len(cells) != width * count or not all(cells) or " " in cells[LEMMA:width]:
         return None
     columns = [cells[at::width] for at in range(width)]
-    are_heads_in_range = max(map(_HEAD_VALUES.get, columns[HEAD], repeat(count + 1))) <= count
-    return (columns, others) if are_heads_in_range and columns[ID] == _IDS[:count] else None
+    heads = list(map(_HEAD_VALUES.get, columns[HEAD], repeat(count + 1)))
+    return (columns, heads, others) if max(heads) <= count and columns[ID] == _IDS[:count] else None
 
 
 def _first_fault(rows: list[Row], width: int, first_line: int) -> DataError:
@@ -164,23 +164,20 @@ def _in_standard_order(row: Row, names: list[str], extra: list[str], index: int,
 
 
 def _sentence(
-    comments: list[str], columns: list[list[str]], other_rows: list[tuple[int, Row]], extra: list[str] | None
+    comments: list[str],
+    columns: list[list[str]],
+    heads: list[int],
+    other_rows: list[tuple[int, Row]],
+    extra: list[str] | None,
 ) -> Sentence:
-    _, forms, lemmas, upos, xpos, feats, heads, relations, deps, misc, *further = columns
-    is_parsed = _if_filled(heads) or _if_filled(relations)
-    return Sentence(
-        forms,
-        columns=Columns(_if_filled(lemmas), _if_filled(upos), _if_filled(xpos), _if_filled(feats)),
-        arcs=Arcs(list(map(_HEAD_VALUES.__getitem__, heads)), relations) if is_parsed else None,
-        frame=Frame(
-            comments,
-            forms,
-            misc,
-            other_rows,
-            _if_filled(deps),
-            dict(zip(extra, further, strict=True)) if extra else None,
-        ),
-    )
+    _, forms, lemmas, upos, xpos, feats, _, relations, deps, misc, *further = columns
+    is_parsed = max(heads) != UNATTACHED or _if_filled(relations)
+    sentence = Sentence(forms)
+    sentence.columns = Columns(_if_filled(lemmas), _if_filled(upos), _if_filled(xpos), _if_filled(feats))
+    sentence.arcs = Arcs(heads, relations) if is_parsed else None
+    named = dict(zip(extra, further, strict=True)) if extra else None
+    sentence.frame = Frame(comments, forms, misc, other_rows, _if_filled(deps), named)
+    return sentence
 
 
 def _if_filled(column: list[str]) -> list[str] | None:
