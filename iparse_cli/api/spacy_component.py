@@ -68,8 +68,11 @@ class Component(Pipe):
         spans_by_doc = [_sentence_spans(doc, self.parser.segmenter) for doc in docs]
         sentences = (Sentence([token.text for token in words_of(span)]) for spans in spans_by_doc for span in spans)
         parsed = self.parser.parse(sentences, function_tags=self._function_tags)
+        parsed = convert(parsed, "ptb")
+        # The rules that find heads in brackets are for English.
+        has_arcs = self.parser.segmenter.is_english or Provides.DEPENDENCIES in self.parser.provides
         # All are parsed before any document is changed.
-        analyses = iter(list(convert(convert(parsed, "ptb"), "conllu")))
+        analyses = iter(list(convert(parsed, "conllu") if has_arcs else parsed))
         for doc, spans in zip(docs, spans_by_doc, strict=True):
             arcs: list[tuple[int, str]] = []
             for span, sentence in zip(spans, analyses, strict=False):
@@ -78,8 +81,11 @@ class Component(Pipe):
                     self._set_columns(token, words.get(token))
                 arcs += _arcs(span, words)
                 keep_phrases(span, sentence.tree)
-            _set_arcs(doc, arcs, spans)
-            doc.noun_chunks_iterator = noun_chunks
+            if has_arcs:
+                _set_arcs(doc, arcs)
+                doc.noun_chunks_iterator = noun_chunks
+            # spaCy also works the boundaries out from the heads, and can be misled where arcs cross.
+            _set_sentence_starts(doc, spans)
 
     def _set_columns(self, token: Token, word: Word | None) -> None:
         """What the model does not give is left as it was."""
@@ -124,7 +130,7 @@ def _arcs(span: Span, words: dict[Token, Word]) -> Iterator[tuple[int, str]]:
             yield nearest, "dep"
 
 
-def _set_arcs(doc: Doc, arcs: Sequence[tuple[int, str]], spans: Sequence[Span]) -> None:
+def _set_arcs(doc: Doc, arcs: Sequence[tuple[int, str]]) -> None:
     """All at once, since setting one token's head takes time in proportion to the whole document."""
     if not arcs:
         return
@@ -132,7 +138,11 @@ def _set_arcs(doc: Doc, arcs: Sequence[tuple[int, str]], spans: Sequence[Span]) 
     distances = np.array([head - position for position, (head, _) in enumerate(arcs)]).astype(np.uint64)
     relations = np.array([doc.vocab.strings.add(relation) for _, relation in arcs], np.uint64)
     doc.from_array(["HEAD", "DEP"], np.column_stack([distances, relations]))
-    # It also works the boundaries out from the heads, and can be misled where arcs cross.
+
+
+def _set_sentence_starts(doc: Doc, spans: Sequence[Span]) -> None:
+    if not doc:
+        return
     is_start = np.full(len(doc), -1)
     is_start[[span.start for span in spans]] = 1
     doc.from_array(["SENT_START"], is_start.astype(np.uint64))

@@ -9,7 +9,7 @@ from iparse_cli.formats.brackets import format_brackets
 from iparse_cli.formats.json_lines import json_line
 from iparse_cli.formats.sources import StrPath
 from iparse_cli.formats.token_stream import LineEnd, Token, stream_tokens
-from iparse_cli.segmenting.segmenter import Segmenter
+from iparse_cli.segmenting.segmenter import EnglishRules, Segmenter
 from iparse_cli.storage.output import open_output
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ def read_tokens(
     most_words: int,
     segmenter: Segmenter,
 ) -> Iterator[Token | LineEnd]:
-    """A segmenter for another language is given what lies between spaces, since it cannot wait for the line."""
-    if segmenter.is_english or input_format not in (None, "lines"):
+    """A segmenter learnt for another language gets what lies between spaces, since it cannot wait for the line."""
+    if segmenter.is_english or isinstance(segmenter, EnglishRules) or input_format not in (None, "lines"):
         yield from stream_tokens(paths, input_format, encoding, on_error, most_words)
         return
     for chunk in stream_tokens(paths, "tokens", encoding, on_error, most_words):

@@ -39,11 +39,11 @@ class Language:
         return cls(is_english(counts), scripts)
 
     @classmethod
-    def of_model(cls, config: Mapping[str, Any]) -> "Language":
+    def of_model(cls, parser: str, config: Mapping[str, Any]) -> "Language":
         """A folder of format 1 records no language, but only English tag sets have VBZ."""
         if recorded := config.get("language"):
             return cls(bool(recorded["is_english"]), tuple(name for name in recorded["scripts"] if name in SCRIPTS))
-        if "inventory" in config:
+        if parser == "transition":
             tags = [xpos for _, xpos in config["inventory"]["tags"]]
         else:
             tags = config["architecture"]["pos"]

@@ -12,7 +12,7 @@ from typing import Any
 
 from iparse_cli.errors import IparseError, ModelError
 from iparse_cli.segmenting.files import load_segmenter
-from iparse_cli.segmenting.segmenter import Segmenter
+from iparse_cli.segmenting.segmenter import EnglishRules, Segmenter
 from iparse_cli.storage import hub
 from iparse_cli.storage.atomic import replacing, write_atomically
 from iparse_cli.storage.capabilities import Provides, capabilities
@@ -55,7 +55,7 @@ class ModelFolder:
     @property
     def language(self) -> Language:
         with self.loading():
-            return Language.of_model(self.config)
+            return Language.of_model(self.parser, self.config)
 
     def segmenter(self) -> Segmenter:
         return self._segmenter
@@ -63,7 +63,11 @@ class ModelFolder:
     @cached_property
     def _segmenter(self) -> Segmenter:
         with self.loading():
-            return load_segmenter(self.path)
+            segmenter = load_segmenter(self.path)
+        if isinstance(segmenter, EnglishRules):
+            # A model that was trained on brackets alone borrows these rules, whatever its language.
+            segmenter.is_english = self.language.is_english
+        return segmenter
 
     @property
     def data_files(self) -> list[Path]:

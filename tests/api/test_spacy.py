@@ -1,6 +1,7 @@
 """The component, in real spaCy pipelines."""
 
 import pickle
+import shutil
 from pathlib import Path
 
 import pytest
@@ -127,3 +128,11 @@ def test_a_pipeline_is_saved_and_pickled(nlp, tmp_path):
     nlp.to_disk(tmp_path)
     for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
         assert analysis(copy(TEXT)) == analysis(nlp(TEXT))
+
+
+def test_english_rules_find_no_heads_for_another_language(tmp_path):
+    config = shutil.copytree(BRACKETS_ONLY, tmp_path / "model") / "config.json"
+    config.write_text(config.read_text().replace("VBZ", "V"))
+    doc = pipeline(str(config.parent))("The crab sees a heron. The otter takes a shell.")
+    assert [sentence._.labels for sentence in doc.sents] == [("S",), ("S",)]
+    assert doc.has_annotation("TAG") and not doc.has_annotation("DEP")

@@ -86,7 +86,7 @@ def test_a_new_model_inherits_no_file_of_the_one_that_it_replaces(tmp_path):
         ("en-transition", "parser.safetensors", "", "damaged"),
         ("en-transition", "config.json", '{"model_type": "bert"}', "not an iparse model"),
         ("en-transition", "config.json", '{"iparse_format": 99, "parser": "chart"}', "newer iparse"),
-        ("en-transition", "config.json", '{"iparse_format": 1, "parser": "transition"}', "it lacks 'recipe'"),
+        ("en-transition", "config.json", '{"iparse_format": 1, "parser": "transition"}', "it lacks 'inventory'"),
         ("en-transition", "config.json", '{"iparse_format": 2, "parser": "", "crc32": {"../a": ""}}', "damaged"),
         pytest.param("en-transition", "config.json", "[" * 100_000, "not an iparse model", id="nested"),
     ],
