@@ -92,8 +92,10 @@ def _lemma_counts(sentences: Iterable[Sentence]) -> dict[TaggedWord, Counter[str
 
 
 def _from_sources_with_features(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """A sentence may well have no features, in a treebank that marks them. A treebank with none says nothing."""
-    sources = {
-        sentence.source for sentence in sentences if any(bundle != UNSET for bundle in sentence.columns.feats or ())
-    }
+    """A sentence may well have no features, in a treebank that marks them. A treebank with none says nothing.
+
+    Nor does one that has only the marks of expressions, as converted brackets do.
+    """
+    unmarked = map(expressions.without_expression_marks, sentences)
+    sources = {each.source for each in unmarked if any(bundle != UNSET for bundle in each.columns.feats or ())}
     return [sentence for sentence in sentences if sentence.source in sources]

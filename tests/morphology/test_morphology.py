@@ -100,7 +100,8 @@ def test_only_what_is_asked_for_and_annotated_is_learnt(tmp_path):
 
 
 def test_a_treebank_without_features_does_not_unteach_them(learnt):
-    blank = [bare(gold, source="other") for gold in TREEBANK * 3]
+    converted = sentence("of _ ADP ExtPos=ADV 3 advmod", "course _ NOUN _ 1 fixed", "no _ INTJ _ 0 root")
+    blank = [replace(gold, source="other") for gold in [converted, *map(bare, TREEBANK * 3)]]
     assert learnt(TREEBANK + blank).annotate(list(map(bare, TREEBANK))) == TREEBANK
 
 
