@@ -1,5 +1,6 @@
 """Which files a run trains on, and which it is checked against."""
 
+import logging
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -10,6 +11,9 @@ from iparse_cli.errors import UsageError
 from iparse_cli.formats.sources import STDIN, StrPath, files_in, format_by_extension
 
 _SPLIT = re.compile(r"(?<![^-_.])(train|dev|test)(?![^-_.])", re.IGNORECASE)
+_TEST_FILE = re.compile(r"(?<![^-_.])test\.", re.IGNORECASE)
+
+log = logging.getLogger("iparse.train")
 
 
 @dataclass(frozen=True)
@@ -47,20 +51,29 @@ def _treebanks_in(path: str, split: str) -> list[Treebank]:
     if files == [path]:
         return [Treebank(path, (path,), is_dev=is_dev)]
     if _is_laid_out_in_splits(files):
-        unnamed = [] if is_dev else [file for file in files if _split_of(file) is None]
-        files = [file for file in files if _split_of(file) == split] or unnamed
-        if not files:
-            raise UsageError(f"{path} is laid out in splits, and has no {split} file: name the files to use")
+        files = _files_of_split(files, split, path)
     by_format: dict[str | None, list[str]] = {}
     for file in files:
         by_format.setdefault(format_by_extension(file), []).append(file)
     return [Treebank(path, tuple(group), format, is_dev) for format, group in by_format.items()]
 
 
+def _files_of_split(files: Sequence[str], split: str, folder: str) -> list[str]:
+    """Files that are named for no split are trained on only if none is named for training."""
+    named = [file for file in files if _split_of(file) == split]
+    unnamed = [file for file in files if _split_of(file) is None] if split == "train" else []
+    if not (named or unnamed):
+        raise UsageError(f"{folder} is laid out in splits, and has no {split} file: name the files to use")
+    if named and unnamed:
+        log.warning(f"{folder}: passed over {len(unnamed):,} of {len(files):,} files, which are named for no split")
+    return named or unnamed
+
+
 def _is_laid_out_in_splits(files: Sequence[str]) -> bool:
     """As UD is, with ``fr_gsd-ud-train.conllu`` beside its dev and test files, though some treebanks lack one."""
     splits = set(map(_split_of, files))
-    return None not in splits or len(splits - {None}) > 1
+    has_test_file = any(_TEST_FILE.search(Path(file).name) for file in files)
+    return None not in splits or len(splits - {None}) > 1 or has_test_file
 
 
 def _split_of(file: str) -> str | None:

@@ -38,6 +38,7 @@ def treebank(tmp_path, monkeypatch):
         ("x-train-a x-train-b x-dev x-test notes", ["f"], "f", "x-train-a x-train-b"),
         ("train dev test", ["f"], "f/dev.mrg", "train"),
         ("a b dev test", ["f"], "f/dev.mrg", "a b"),
+        ("a b x-test", ["f"], "f/b.mrg", "a"),
         ("a b train_ride", ["f"], "f/../f/b.mrg", "a train_ride"),
         ("a b", ["f/a.mrg", "f/b.mrg"], "f/b.mrg", "a"),
         ("a", ["f/a.mrg"], "f/a.mrg", "a"),
@@ -49,6 +50,12 @@ def test_which_files_are_trained_on(names, train, dev, expected):
         Path(f"f/{name}.mrg").touch()
     chosen, _ = choose_treebanks(train, [dev])
     assert [Path(file).stem for treebank in chosen for file in treebank.files] == expected.split()
+
+
+def test_files_of_no_split_are_counted_when_they_are_left_out(caplog):
+    Path("ud/extra.conllu").touch()
+    choose_treebanks(["ud"], ["ud"])
+    assert [message.partition(",")[0] for message in caplog.messages] == ["ud: passed over 1 of 4 files"]
 
 
 def test_a_folder_of_held_out_files_is_not_trained_on():
