@@ -11,13 +11,14 @@ from iparse_cli.formats.sources import MOST_HEADER_LINES, Block, Source
 COMMENT_MARKS = ("#", "%", ";", "*x*", "//", "/*", "/~*")
 WRAPPERS = frozenset({"", "TOP", "ROOT", "VROOT", "S1"})
 MAX_TREE_CHARACTERS = 2_000_000
-MOST_TITLE_LINES = 5
+MOST_TITLE_LINES = 20
 
 _OPENS_WRAPPER = re.compile(rf"\(\s*+({'|'.join(sorted(WRAPPERS))})\s*+(\(|$)")
 _PHRASE_ON_A_LINE = re.compile(r"\(([^\s()]+)\s*\(.*\)\s*")
 _LONG_COMMENTS = {"/*": "*/", "/~*": "*~/"}  # CorpusSearch's, in Penn historical files.
 _MARKUP = re.compile(r"<[/?!]?[A-Za-z][^<>]*+>([^<>]*+</\w++>)?\s*+")  # The Chinese Treebank's SGML.
 _SENTENCE_TAG = re.compile(r"""<S\s++ID\s*+=\s*+["']?([^\s"'>]++)""", re.IGNORECASE)
+_TREE_IN_MARKUP = re.compile(r"<[A-Za-z][^<>]*+>\s*+(\([^()]*+\(.*\))\s*+(</\w++>\s*+)?")
 _NESTED_BRACKETS = re.compile(r"\([^()]*+\(")
 
 
@@ -86,9 +87,8 @@ def _balanced_blocks(lines: Lines, name: str, blank_lines: bool) -> Iterator[Blo
             # Bad bytes in a comment cost no tree.
             comment = _as_text(f"# {content}" if is_long else content).rstrip()
             yield Block(number, [], [comment])
-        elif not block and content.startswith("<") and _MARKUP.fullmatch(content):
-            tag = _SENTENCE_TAG.match(content)
-            yield Block(number, [], [_as_text(f"# sent_id = {tag[1]}")] if tag else [])
+        elif not block and content.startswith("<") and (marked_up := _marked_up_blocks(number, content)):
+            yield from marked_up
         elif block or content:
             if not block:
                 first, depth, size, margin = number, 0, 0, indent
@@ -104,6 +104,16 @@ def _balanced_blocks(lines: Lines, name: str, blank_lines: bool) -> Iterator[Blo
         yield from _trees_in(Block(first, block), depth)
     if comment_end:
         raise DataError(f"the comment that starts here is never closed with {comment_end}", name, first)
+
+
+def _marked_up_blocks(number: int, line: str) -> list[Block]:
+    """Any sentence id in a line of markup, and any tree that it encloses. Other lines give nothing."""
+    enclosing = _TREE_IN_MARKUP.fullmatch(line)
+    if not (enclosing or _MARKUP.fullmatch(line)):
+        return []
+    tag = _SENTENCE_TAG.match(line)
+    markup = Block(number, [], [_as_text(f"# sent_id = {tag[1]}")] if tag else [])
+    return [markup, Block(number, [enclosing[1]])] if enclosing else [markup]
 
 
 def _as_text(comment: str) -> str:

@@ -100,7 +100,11 @@ def _find_header(lines: _Lines, separators: str, wanted: Mapping[str, str]) -> G
         if hint := _SEPARATOR_HINT.fullmatch(line):
             separators = hint[1]
             continue
-        readings = {mark: [cell.strip() for cell in _cells(line, mark) or ()] for mark in separators}
+        if line.count('"') % 2 and not all(_cells(line, mark) for mark in separators):
+            line = yield from _with_wrapped_cells(line, lines, separators)
+        readings = {
+            mark: [" ".join(cell.strip().splitlines()) for cell in _cells(line, mark) or ()] for mark in separators
+        }
         separator = max(readings, key=lambda mark: (bool(field_named(readings[mark], text_field)), len(readings[mark])))
         cells = readings[separator]
         filled = list(filter(None, cells))
@@ -123,6 +127,25 @@ def _find_header(lines: _Lines, separators: str, wanted: Mapping[str, str]) -> G
         return None
     number, cells = max(above, key=lambda row: len(row[1]))
     raise DataError(f"{missing_field(cells, wanted)}{advice}", lines.name, number)
+
+
+def _with_wrapped_cells(line: str, lines: _Lines, separators: str) -> Generator[None, None, str]:
+    """A title or header with the further lines of its quoted cells, or the line alone if its mark opens no cell."""
+    taken: list[tuple[int, str]] = []
+    row = line
+    for number, following in lines:
+        if number == PAUSE:
+            yield None
+            continue
+        check_lines([following], number, lines.name)
+        taken.append((number, following))
+        row += following
+        if following.count('"') % 2 or len(taken) == _MOST_TITLE_LINES or len(row) > MAX_LINE_CHARACTERS:
+            break
+    if any(_cells(row, mark) and not _cells(line, mark) for mark in separators):
+        return row
+    lines.put_back(taken)
+    return line
 
 
 def _repeated_field(names: list[str]) -> str | None:

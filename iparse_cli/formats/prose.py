@@ -82,7 +82,8 @@ def _split_paragraph(
     paragraph: Paragraph, number: int, document: Document, source: str, segmenter: Segmenter
 ) -> Iterator[Sentence]:
     text, is_english = paragraph.text, segmenter.is_english
-    line, last_start = paragraph.line, None
+    line = paragraph.line
+    last_start: int | None = None
     ending = Segment([], [(len(text), len(text))])
     for (words, spans), following in pairwise(chain(_segments(text, segmenter), [ending])):
         start = spans[0][0]

@@ -9,7 +9,7 @@ from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError, ErrorHandler
 from iparse_cli.formats.bracket_blocks import COMMENT_MARKS, MOST_TITLE_LINES
 from iparse_cli.formats.conllu import DECLARES_COLUMNS
-from iparse_cli.formats.lines import PAUSE, Lines
+from iparse_cli.formats.lines import PAUSE, Lines, is_text
 from iparse_cli.formats.registry import format_by_extension
 from iparse_cli.formats.sources import MOST_HEADER_LINES, Source
 from iparse_cli.formats.tag_files import HEADER_MARK
@@ -23,12 +23,20 @@ _OPENS_TREE = re.compile(
     """,
     re.VERBOSE,
 )
+# Trees with bare words, and those after an id or a tag of markup, are known by their usual top labels.
+_HOLDS_TREE = re.compile(r"(<[^<>]*+>|[^\s(]++\s)?\s*+(\(\s*+)?\((TOP|ROOT|SENT|S|[NVIC]P)(-[A-Z]++)*+\s*+\([A-Z]")
 _OPENS_ROW = re.compile(r"\d[\d.-]*+(\t|( ++\S++){8} ++_$)")  # An editor may have turned its tabs into spaces.
 _WORD_ROW = re.compile(r"\d[\d.-]*+(\t[^\t]*+){7}")
 _SPACED_WORD_ROW = re.compile(r"1(-\d++)?(\s++\S++){5}\s++(\d++|_)\s++\S++\s++(_|\d\S*+)\s++(_|\S*=\S*+)\s*+$")
 _JSON_RECORD = re.compile(r'\s*+\[?\s*+\{\s*+"[^"]*+"\s*+:')
 _TABLE_HEADER = re.compile(r'"?[\w.-]*+"?(?:([,;\t])"?[\w.-]++"?)++\s*+')
-_TEXT_FIELD = re.compile(r"\b(text|sentence|word|id|item)\b", re.IGNORECASE)
+_TEXT_FIELD = re.compile(r"(?<![a-z])(text|sentence|word|id|item)(?![a-z])", re.IGNORECASE)
+# A short first cell. In prose, a space would follow the comma, unless it stood in a number.
+_TABLE_ROWS = {
+    "tsv": re.compile(r"\S[^\t]*+\t++\S"),
+    "csv": re.compile(r'"?[\w .-]{1,40}+"?[,;](?!\s|$|(?<=\d,)\d{3}\b(?![,;]\S))', re.ASCII),
+}
+_FEWEST_TABLE_ROWS = 3
 
 _LINES_SAMPLED = 50
 _SHORTEST_WRAPPED_LINE = 30
@@ -77,33 +85,50 @@ def advising(source: Source, chosen: str | None, for_plain_text: str, on_error: 
 
 def plain_opening(arrivals: Lines, name: str) -> Lines:
     """The first few lines, which must not be a treebank's or a table's. Only a pause lets them out sooner."""
+
+    def refusal(cause: str, number: int) -> DataError:
+        return DataError(f"{cause}, or --input lines if it is plain text", name, number)
+
     held = []
-    content = 0
+    content: dict[int, str] = {}
     for number, line in islice(arrivals, MOST_HEADER_LINES):
         held.append((number, line))
-        if cause := _why_not_plain(line, is_first=not content):
-            raise DataError(f"{cause}, or --input lines if it is plain text", name, number)
-        content += _is_content(line) and not line.startswith("<")
-        if content > MOST_TITLE_LINES or (content and number == PAUSE):
+        if cause := _why_not_plain(line):
+            raise refusal(cause, number)
+        if _is_content(line) and not line.startswith("<"):
+            content[number] = line
+        if len(content) > MOST_TITLE_LINES or (content and number == PAUSE):
             break
         if number == PAUSE:
             yield from held
             held.clear()
+        elif not is_text(line):  # Its reader reports it at once, without waiting for its end.
+            break
+    if cause := _why_like_records(list(content.values())):
+        raise refusal(cause, min(content))
     yield from held
 
 
-def _why_not_plain(line: str, is_first: bool) -> str | None:
+def _why_like_records(lines: list[str]) -> str | None:
+    if _JSON_RECORD.match("".join(lines[:3])):
+        return "this looks like JSON: use --input jsonl, with one object on each line"
+    for kind, row in _TABLE_ROWS.items():
+        rows = sum(bool(row.match(line)) for line in lines)
+        if rows >= _FEWEST_TABLE_ROWS and 4 * rows >= 3 * len(lines):
+            return f"this looks like a table: use --input {kind}, with a header that names its fields"
+    return None
+
+
+def _why_not_plain(line: str) -> str | None:
     if line.startswith(HEADER_MARK):
         return "this is a tag file: use `iparse readout`"
-    if _OPENS_TREE.match(line):
+    if _OPENS_TREE.match(line) or _HOLDS_TREE.match(line):
         return "this looks like a treebank: use --input ptb"
     if _WORD_ROW.match(line) or DECLARES_COLUMNS.match(line):
         return "this looks like a treebank: use --input conllu"
     if _SPACED_WORD_ROW.match(line):
         return "this looks like a treebank with spaces for its tabs: put the tabs back and use --input conllu"
-    if is_first and _JSON_RECORD.match(line):
-        return "this looks like JSON Lines: use --input jsonl"
-    if is_first and (header := _TABLE_HEADER.fullmatch(line)) and _TEXT_FIELD.search(line):
+    if (header := _TABLE_HEADER.fullmatch(line)) and _TEXT_FIELD.search(line):
         return "this looks like a table: use --input " + ("tsv" if header[1] == "\t" else "csv")
     return None
 

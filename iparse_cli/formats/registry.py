@@ -49,7 +49,11 @@ FORMATS = {
         Format("ptb", (".mrg", ".ptb", ".tree", ".psd"), "brackets.read_brackets", "writing.as_brackets", "ptb"),
         Format("ptb-indented", (".mrg",), writer="writing.as_indented_brackets", tree="ptb"),
         Format(
-            "conllu", (".conllu", ".conll", ".conllup", ".cupt"), "conllu.read_conllu", "writing.as_conllu", "conllu"
+            "conllu",
+            (".conllu", ".conll", ".conllx", ".conllup", ".cupt"),
+            "conllu.read_conllu",
+            "writing.as_conllu",
+            "conllu",
         ),
         Format("json", (".jsonl", ".ndjson", ".json"), writer="json_lines.as_json"),
         Format("trace", writer="writing.as_trace"),
