@@ -1,6 +1,5 @@
 """Carrying a job out: reading with the model's segmenter, parsing or tagging, and writing."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +9,7 @@ from iparse_cli.api.drawing import Drawing
 from iparse_cli.api.files import read_for_parser, write
 from iparse_cli.api.job import Job
 from iparse_cli.api.models import load_folder
+from iparse_cli.api.script_watch import ScriptWatch
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import ErrorHandler
 from iparse_cli.formats.lines import read_pieces
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
 
 _TREES: dict[str | None, list[Provides]] = {"ptb": [Provides.BRACKETS], "conllu": [Provides.DEPENDENCIES]}
 
-log = logging.getLogger("iparse")
-
 
 class Pipeline:
     """A job with its model, which is loaded only when there is something to parse."""
@@ -44,7 +42,7 @@ class Pipeline:
         }
         check_request(folder.name, folder.provides, **self._request)
         self._drawing = Drawing(job.output_format, job.prefixes, job.no_tags, job.no_pos)
-        self._has_warned_of_script = False
+        self._watching_script = ScriptWatch(folder)
 
     def read(self, files: Sequence[str], on_error: ErrorHandler) -> Iterator[Sentence]:
         job = self.job
@@ -82,17 +80,6 @@ class Pipeline:
     def _parser(self) -> Parser:
         job = self.job
         return load_folder(self.folder, job.device, job.threads, job.batch_size, job.float32)
-
-    def _watching_script(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        language = self.folder.language
-        for sentence in sentences:
-            if not self._has_warned_of_script and language.is_foreign("".join(sentence.words)):
-                self._has_warned_of_script = True
-                trained = f"{self.folder.name} was trained on {' and '.join(language.scripts)} script"
-                log.warning(
-                    f"{sentence.place}: {trained}, and this text is in another; choose a --model for its language"
-                )
-            yield sentence
 
 
 def trees_needed_by(output_format: str) -> list[Provides] | None:

@@ -50,7 +50,7 @@ def command(
     if [gold, pred, pred2].count("-") > 1:
         raise click.UsageError("only one file can be standard input")
     if params and (as_json or details or no_punctuation or pred2):
-        raise click.UsageError("--params writes EVALB's own report, so it takes no PRED2 or other scoring options")
+        raise click.UsageError("--params writes EVALB's own report, so it takes no PRED2, JSON or scoring options")
     with error_handler(skip_errors) as on_error, open_output(output) as stream:
         if params:
             lines = evaluate_as_evalb(gold, pred, params, encoding=encoding, on_error=on_error)

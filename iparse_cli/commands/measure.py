@@ -11,7 +11,7 @@ from iparse_cli.formats.registry import TREEBANK_FORMATS, format_by_extension, f
 
 if TYPE_CHECKING:
     from iparse_cli.analysis.columns import Unit
-    from iparse_cli.segmenting.segmenter import Segmenter
+    from iparse_cli.storage.model_folder import ModelFolder
 
 
 @click.command("measure")
@@ -74,7 +74,7 @@ def command(
             format=input_format,
             encoding=encoding,
             on_error=on_error,
-            segmenter=None if set(formats) <= set(TREEBANK_FORMATS) else _segmenter(loading["model"]),
+            segmenter=None if set(formats) <= set(TREEBANK_FORMATS) else _folder(loading["model"]).segmenter(),
             text_field=text_field,
             id_field=id_field,
             word_field=word_field,
@@ -85,7 +85,12 @@ def command(
             from iparse_cli.analysis.language_model import LanguageModel
 
             language_model = LanguageModel(lm, loading["device"], loading["threads"])
-        parser = None if is_treebank and not loading["model"] else iparse_cli.load(**loading)
+        parser = None
+        if loading["model"] or not is_treebank:
+            from iparse_cli.api.script_watch import ScriptWatch
+
+            sentences = ScriptWatch(_folder(loading["model"]))(sentences)
+            parser = iparse_cli.load(**loading)
         write_tsv(
             iparse_cli.measure(sentences, parser, rows=rows, lm=language_model, without=without, on_error=on_error),
             stream,
@@ -95,11 +100,11 @@ def command(
         )
 
 
-def _segmenter(model: str | None) -> "Segmenter":
+def _folder(model: str | None) -> "ModelFolder":
     from iparse_cli.api.models import INCREMENTAL_MODEL
     from iparse_cli.storage.model_folder import open_model
 
-    return open_model(model or INCREMENTAL_MODEL).segmenter()
+    return open_model(model or INCREMENTAL_MODEL)
 
 
 def _holds_words(column: str, word_field: str | None) -> bool:

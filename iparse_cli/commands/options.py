@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from iparse_cli.commands import completion
-from iparse_cli.formats.registry import INPUT_FORMATS, PICTURE_FORMATS, TREEBANK_FORMATS
+from iparse_cli.formats.registry import INPUT_FORMATS, PICTURE_FORMATS, TREEBANK_FORMATS, format_named_by
 
 _OTHER_INPUTS = ("gold", "pred", "pred2", "params", "head_rules")
 
@@ -25,7 +25,6 @@ treebank_format = click.option(
 )
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of the input.")
 skip_errors = click.option("--skip-errors", is_flag=True, help="Report each bad sentence and carry on.")
-as_json = click.option("--json", "as_json", is_flag=True, help="Write one JSON object.")
 keep_tags = click.option(
     "--keep-tags/--retag",
     default=None,
@@ -78,6 +77,17 @@ def output(command: Callable[..., None]) -> Callable[..., None]:
 
     explanation = "Write to this file instead of standard output."
     return click.option("-o", "--output", type=click.Path(dir_okay=False), help=explanation)(guarded)
+
+
+def as_json(command: Callable[..., None]) -> Callable[..., None]:
+    """``--json`` for a report, which the name after ``-o`` can also ask for."""
+
+    @wraps(command)
+    def choosing(as_json: bool, **arguments: Any) -> None:
+        command(as_json=as_json or format_named_by(arguments["output"], ["text", "json"]) == "json", **arguments)
+
+    explanation = "Write one JSON object.  [default: as -o ends]"
+    return click.option("--json", "as_json", is_flag=True, help=explanation)(choosing)
 
 
 def document_fields(command: Callable[..., None]) -> Callable[..., None]:

@@ -7,6 +7,7 @@ import click
 from iparse_cli.commands import options
 from iparse_cli.commands.skipping import error_handler
 from iparse_cli.commands.streaming import run_live, run_stream
+from iparse_cli.formats.registry import format_named_by
 
 
 @click.command("parse")
@@ -61,6 +62,8 @@ def command(
         return run_stream(files, output, output_format, choices, trees=True)
     if trace and output_format:
         raise click.UsageError("--trace writes steps, not trees, so it takes no --format")
+    if trace:
+        format_named_by(output, ["trace"])  # It refuses a name that promises trees.
     if ray and not out_dir:
         raise click.UsageError("--ray writes one output for each input, so it needs --out-dir")
     if out_dir and output:

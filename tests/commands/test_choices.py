@@ -38,6 +38,9 @@ def test_the_format_and_the_model(output, options, output_format, model):
         ("parse -o a.pdf", "cannot write .pdf"),
         ("parse -o a.csv", "cannot write .csv"),
         ("parse --stream -o a.conllu", "cannot write .conllu"),
+        ("parse --trace -o a.conllu", "cannot write .conllu"),
+        ("eval gold.mrg - -o a.pdf", "cannot write .pdf"),
+        ("analyze incrementality -o a.png", "cannot write .png"),
         ("tag -o a.mrg", "cannot write .mrg"),
         ("readout -o a.png", "cannot write .png"),
         ("parse --k-best 2 -o a.mrg", "ptb cannot"),
@@ -59,6 +62,7 @@ def test_a_model_for_another_language_writes_its_own_kind_of_tree(tmp_path, mode
     config = (folder / "config.json").read_text()
     config = config if recorded else config.replace("VBZ", "V")
     (folder / "config.json").write_text(json.dumps(json.loads(config) | recorded))
+    assert not models.open_model(str(folder)).segmenter().is_english
     for input_format, usual in (("lines", "ptb"), ("conllu", "conllu")):
         assert plan_job([], None, str(folder), None, input_format=input_format)[0].output_format == own
         assert plan_job([], None, str(folder), usual, input_format=input_format)[0].output_format == usual
@@ -70,6 +74,7 @@ def test_text_in_another_script_gets_one_line(iparse):
     assert not iparse("parse", *QUICK, stdin=english).stderr
     (message,) = iparse("parse", *QUICK, stdin=english + "Выдра плывёт.\n水獭在游泳。\n").stderr.splitlines()
     assert message.startswith("<stdin>:4: en-transition was trained on Latin script")
+    assert iparse("measure", *QUICK, stdin="Выдра плывёт.\nДождь идёт.\n").stderr.count("Latin script") == 1
 
 
 @pytest.mark.parametrize("model", ["en-transition", OLD / "chart-lexical"])
@@ -102,3 +107,9 @@ def test_k_best_gives_alternatives_with_the_parse_first(iparse):
 def test_info_says_what_a_model_provides(iparse):
     (line,) = (line for line in iparse("info", OLD / "transition-linear").stdout.splitlines() if "provides" in line)
     assert line.split() == ["provides", "dependencies,", "transitions"]
+
+
+def test_a_report_is_json_if_its_name_says_so(iparse, tmp_path):
+    (gold := tmp_path / "gold.conllu").write_text(GOLD)
+    iparse("eval", gold, gold, "-o", tmp_path / "a.json")
+    assert (tmp_path / "a.json").read_text() == iparse("eval", gold, gold, "--json").stdout
