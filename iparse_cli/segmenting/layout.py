@@ -3,31 +3,31 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
-from unicodedata import east_asian_width, name
 
 from iparse_cli.data.sentence import Offsets
+from iparse_cli.segmenting.line_ends import LineJoiner
 
-_MARGIN = re.compile(r"(?P<quotes>(?:[ \t]{0,3}>(?![=\d]))*)(?P<indent>[\s\ufeff]*)")
-_FENCE = re.compile(r"(?:`{3,}|~{3,})(?P<language>[^`~]*)$")
+_MARGIN = re.compile(r"(?P<quotes>(?:[ \t]{0,3}>(?!=))*)(?P<indent>[\s\ufeff]*)")
+_GREATER_THAN = re.compile(r"[ \t]*>\d")
+_FENCE = re.compile(r"(?P<mark>`{3,}+|~{3,}+)(?P<language>[^`~]*)$")
 _MARKER = re.compile(
     r"(?P<heading>#{1,6}\s)"
-    r"|(?P<bullet>[•‣◦▪▫■□●○►▶✓✔・]|[*+·]\s)"
-    r"|(?P<dash>[-–—]\s)"
-    r"|(?P<number>[(\[]?\d{1,3}(?:\.\d{1,2})*[.)\]]\s|\d{1,2}(?:\.\d{1,2})+\s(?=[A-Z])"
-    r"|[（(]?[\d一二三四五六七八九十]{1,3}[、）．](?!\d)|[①-⑳])"
-    r"|(?P<letter>\(?(?:[A-Za-zа-яα-ω]|[ivx]{2,4}|[IVX]{2,4})[.)]\s)"
+    r"|(?P<bullet>[•‣◦▪▫■□●○◆❖►▶➢➤✓✔☐☑・\uf0a7\uf0b7]|[*+·]\s|o\s\s|o\t|\[\^\w+\]:)"
+    r"|(?P<dash>[-–—→]\s|-(?=[^\W\d]))"
+    r"|(?P<number>[(\[]?\d{1,3}(?:\.\d{1,2})*[.)\]]\s|\d{1,2}(?:\.\d{1,2})+\s(?=[A-Z])|\d{1,2}(?::| [-–]) (?!\d)"
+    r"|\d{1,2}[.)](?=[^\W\d]{2})|[（(]?[\d一二三四五六七八九十]{1,3}[、）．](?!\d)|[①-⑳])"
+    r"|(?P<letter>\(?(?:[A-Za-zА-яα-ω]|[ivx]{2,4}|[IVX]{2,4})[.)]\s)"
 )
+_NUMBER_OR_INITIAL = re.compile(r"(?P<number>\d{1,3})\.\s|(?P<initial>[A-ZА-Я])\.\s")
+_OPENS_LIST = re.compile(r"[-–—→]|\(?1[.)]")
 _RULE_OR_ROW = re.compile(r"[-=_*~]{2,}$|(?:[-*_] ){2,}[-*_]$|-{3,}[^-].*---$|\|.*\|$")
-_LABEL = re.compile(r"[^\W\d_][\w-]{0,24} ?(?::\s|：)")
+_UNDER_TABLE_HEAD = re.compile(r":?-{3,}:? *\|")
+_LABEL = re.compile(r"[^\W\d_][\w-]{0,24}(?: \d{1,3}| [A-Z][\w-]{0,24})? ?(?::\s|：)")
 _HEADER = re.compile(r"(?:From|To|Cc|CC|Bcc|Subject|Date|Sent|Reply-To|Attachments):\s")
-_BROKEN_WORD = re.compile(r"(?<![\w-])(?P<compound>[\w-]*-)?(?P<start>[^\W\d_]+)[-‐\u00ad]$")
-_LETTERS = re.compile(r"[^\W\d_]+")
-_AFTER_OPEN_HYPHEN = frozenset({"and", "or", "und", "oder"})
-_UNSPACED_SCRIPTS = ("THAI", "LAO", "KHMER", "MYANMAR")
 _SHORT_LINE = 0.7
 _NARROWEST_PAGE = 40
 
@@ -68,37 +68,38 @@ class Passage:
         ]
 
 
-def passages(paragraph: str, compounds: Container[str] = ()) -> Iterator[Passage]:
-    """``compounds`` are the words, in lower case, that keep their hyphen when a line ends at it."""
+def passages(paragraph: str, joiner: LineJoiner) -> Iterator[Passage]:
     lines = list(_lines(paragraph))
     width = max(_NARROWEST_PAGE, *(len(line.text) for line in lines))
-    for group, is_code in _groups(lines):
-        yield _joined(group, is_code, width, compounds)
+    for group, is_code in _groups(lines, width):
+        yield _joined(group, is_code, width, joiner)
 
 
 def _lines(paragraph: str) -> Iterator[Line]:
-    at = 0
+    at = depth = 0
     for line in paragraph.split("\n"):
-        margin = _MARGIN.match(line)
+        margin = _MARGIN.match("" if not depth and _GREATER_THAN.match(line) else line)
         assert margin
-        text = line[margin.end() :].rstrip()
+        text, depth = line[margin.end() :].rstrip(), margin["quotes"].count(">")
         marker = _MARKER.match(text)
         kind, marker_end = (marker.lastgroup or "", marker.end()) if marker else ("", 0)
-        yield Line(at + margin.end(), text, margin["quotes"].count(">"), len(margin["indent"]), kind, marker_end)
+        yield Line(at + margin.end(), text, depth, len(margin["indent"]), kind, marker_end)
         at += len(line) + 1
 
 
-def _groups(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
+def _groups(lines: list[Line], width: int) -> Iterator[tuple[list[Line], bool]]:
     """The lines of each passage, and whether it is code."""
     if len(lines) == 1:
         yield from [(lines, False)] if lines[0].text else []
         return
-    markers = Counter(line.marker for line in lines)
+    lists = _Lists(lines, width)
     has_labels = sum(map(_is_labelled, lines)) > 1
+    has_table = any(_UNDER_TABLE_HEAD.match(line.text) for line in lines)
     group: list[Line] = []
     for line, is_code in zip(lines, _code_lines(lines), strict=True):
-        stands_alone = is_code or line.marker == "heading" or bool(_RULE_OR_ROW.match(line.text))
-        if group and (stands_alone or not line.text or _begins_passage(line, group, markers, has_labels)):
+        is_row = (has_table and "|" in line.text) or _RULE_OR_ROW.match(line.text)
+        stands_alone = is_code or is_row or line.marker == "heading"
+        if group and (stands_alone or lists.begins_item(line, group) or _begins_turn(line, group, has_labels)):
             yield group, False
             group = []
         if stands_alone and line.text:
@@ -109,21 +110,56 @@ def _groups(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
         yield group, False
 
 
-def _code_lines(lines: list[Line]) -> Iterator[bool]:
-    fences = [_FENCE.match(line.text) for line in lines]
-    # A blank line in the code puts the opening fence in an earlier paragraph.
-    is_inside = bool(fences[-1] and not fences[-1]["language"] and sum(map(bool, fences)) % 2)
-    for fence in fences:
-        yield is_inside or bool(fence)
-        is_inside ^= bool(fence)
+def _code_lines(lines: list[Line]) -> list[bool]:
+    """As in Markdown, a fence is closed by as many of its own marks, or more. One never closed holds no code."""
+    is_code = [False] * len(lines)
+    opened, mark = 0, ""
+    for at, line in enumerate(lines):
+        if fence := _FENCE.match(line.text):
+            is_code[at] = True
+            if not mark:
+                opened, mark = at, fence["mark"]
+            elif fence["mark"].startswith(mark) and not fence["language"]:
+                is_code[opened:at], mark = [True] * (at - opened), ""
+    return is_code
 
 
-def _begins_passage(line: Line, group: list[Line], markers: Counter[str], has_labels: bool) -> bool:
-    before = group[-1]
-    if line.depth != before.depth or line.marker == "bullet":
-        return True
-    # Wrapping may put a dash, a number or an initial at the start of a line, but seldom twice.
-    if line.marker and (markers[line.marker] > 1 or group[0].marker or before.text[-1] in ":.!?：。"):
+class _Lists:
+    """Tells a paragraph's list markers from the dashes, numbers and initials that wrapping puts at a line's start."""
+
+    def __init__(self, lines: list[Line], width: int) -> None:
+        self._kinds = Counter(line.marker for line in lines)
+        self._ordinals = Counter(map(_ordinal, lines))
+        self._width = width
+
+    def begins_item(self, line: Line, group: list[Line]) -> bool:
+        first, before = group[0], group[-1]
+        if not line.marker:
+            return False
+        if line.marker == "bullet" or before.text[-1] in ":.!?：。":
+            return True
+        if _OPENS_LIST.match(line.text) and (first.marker or _had_room(before, line, self._width)):
+            return True
+        if (ordinal := _ordinal(line)) is None:
+            return bool(first.marker) or self._kinds[line.marker] > 1
+        is_counted = self._ordinals[ordinal - 1] or self._ordinals[ordinal + 1] or self._ordinals[ordinal] > 1
+        is_roman_one = line.text.startswith("I.") and self._kinds[line.marker] > 1
+        return bool(is_counted) or is_roman_one or (first.marker == line.marker and line.indent <= first.indent)
+
+
+def _ordinal(line: Line) -> int | None:
+    """The place in its series of a marker that could as well be a sentence's last number, or an initial."""
+    found = _NUMBER_OR_INITIAL.match(line.text)
+    return found and (int(found["number"]) if found["number"] else -ord(found["initial"]))
+
+
+def _had_room(before: Line, line: Line, width: int) -> bool:
+    return len(before.text) + len(line.text.split(None, 1)[0]) < _SHORT_LINE * width
+
+
+def _begins_turn(line: Line, group: list[Line], has_labels: bool) -> bool:
+    """In mail or a transcript: at a change of quoting, an empty quoted line, a header or a speaker's name."""
+    if line.depth != group[-1].depth or not line.text:
         return True
     if _HEADER.match(group[0].text):
         return line.indent <= group[0].indent and (has_labels or not line.text[0].islower())
@@ -135,42 +171,18 @@ def _is_labelled(line: Line) -> bool:
     return not line.text[:1].islower() and bool(_LABEL.match(line.text))
 
 
-def _joined(lines: list[Line], is_code: bool, width: int, compounds: Container[str]) -> Passage:
+def _joined(lines: list[Line], is_code: bool, width: int, joiner: LineJoiner) -> Passage:
     first = lines[0]
     is_whole = is_code or first.marker == "heading" or bool(_HEADER.match(first.text))
     passage = Passage("", first.marker_end, is_whole, shifts=[first.start])
     pieces, size = [], 0
     for before, line in pairwise(lines):
-        pieces.append(_unwrapped(before.text, line.text, compounds))
+        pieces.append(joiner.unwrapped(before.text, line.text))
         size += len(pieces[-1])
         passage.starts.append(size)
         passage.shifts.append(line.start - size)
-        had_room = len(before.text) + len(line.text.split(None, 1)[0]) < _SHORT_LINE * width
         leaves_item = bool(first.marker or _is_labelled(before)) and line.indent <= first.indent
-        if (had_room or leaves_item) and not line.text[0].islower():
+        if (leaves_item or _had_room(before, line, width)) and not line.text[0].islower():
             passage.early_breaks.append(size)
     passage.text = "".join(pieces) + lines[-1].text
     return passage
-
-
-def _unwrapped(line: str, following: str, compounds: Container[str]) -> str:
-    """The line, ending as it would if the next one went straight on from it."""
-    if _is_unspaced(line[-1]) and _is_unspaced(following[0]):
-        return line
-    if line[-1] not in "-‐\u00ad" or not line[-2:-1].isalnum() or not following[0].isalnum():
-        return line + " "
-    broken, rest = _BROKEN_WORD.search(line[-80:]), _LETTERS.match(following)
-    if rest and rest[0] in _AFTER_OPEN_HYPHEN:  # As in "pre- and post-war".
-        return line + " "
-    if not (broken and rest) or broken["compound"] or f"{broken['start']}-{rest[0]}".lower() in compounds:
-        return line
-    is_name = rest[0][0].isupper() and not broken["start"].isupper()
-    goes_on = re.match(r"-\w", following[rest.end() :])  # As in "mother-in-law".
-    return line if is_name or goes_on else line[:-1]
-
-
-def _is_unspaced(character: str) -> bool:
-    if character.isascii():
-        return False
-    script = name(character, "")
-    return script.startswith(_UNSPACED_SCRIPTS) or (east_asian_width(character) in "WF" and "HANGUL" not in script)

@@ -16,6 +16,7 @@ from iparse_cli.segmenting.context import STOPS, TokenContext
 from iparse_cli.segmenting.english_sentences import corrected_starts
 from iparse_cli.segmenting.layout import Passage, passages
 from iparse_cli.segmenting.learnt_tokens import LearntTokeniser, split_at_punctuation
+from iparse_cli.segmenting.line_ends import LineJoiner
 from iparse_cli.segmenting.multiword import Multiwords, key_of
 from iparse_cli.segmenting.segmenter import Segment
 from iparse_cli.segmenting.typography import ShownTokens, view_of
@@ -46,6 +47,7 @@ class LearntSegmenter:
         self.conventions, self.weights = conventions, weights
         self.is_english = conventions.tokens == "english"
         self.context = TokenContext(conventions.classes)
+        self._joiner = LineJoiner(conventions.classes, conventions.compounds)
         self._words_of = Memo(conventions.multiwords.words_of)
         self.tokenise: Callable[[str], Offsets] = split_at_punctuation
         if self.is_english:
@@ -62,7 +64,7 @@ class LearntSegmenter:
         return next(self._segments(Passage(sentence, is_one_sentence=True)), Segment([], []))
 
     def sentences(self, paragraph: str) -> Iterator[Segment]:
-        for passage in passages(paragraph, self.conventions.compounds):
+        for passage in passages(paragraph, self._joiner):
             yield from self._segments(passage)
 
     def _segments(self, passage: Passage) -> Iterator[Segment]:

@@ -10,10 +10,11 @@ from iparse_cli.data.sentence import Offsets
 
 _NOTE = r"\[\^?(?:\d{1,3}(?:[,–-] ?\d{1,3}){0,5}|[a-z]|[a-z]+ (?:\d{1,3}|needed))\]|[⁰¹²³⁴-⁹†‡]+"
 _HABITS = re.compile(
-    r"(?=[.!?。！？«»”])(?:"
+    r"(?=[.!?。！？«»”*])(?:"
     r"(?P<dots>\.(?:\s\.){2,})"
     rf"|[.!?。！？][\"'”’»)]?(?P<notes>(?:{_NOTE})+|(?<=[a-z]{{3}}\.)\d{{1,3}}(?:[,–-]\d{{1,3}}){{0,5}}(?=\s+[A-Z]))"
     r"|(?P<unspaced>(?:(?<=[^\W\d]{2})|(?<=[%)”]))[.!?]+(?=[^\W\d_])(?![A-Z]{2})|[。！？]+[”’」』）]*(?![”’」』）]))"
+    r"|(?P<emphasis>(?<!\S)\*{1,3}(?=[^\W\d][^*]{0,300}[^\s*]\*)|(?<=[^\s*])\*{1,3}(?![\w*]))"
     r"|(?<!\S)(?:(?P<opener>«)|(?P<closer>[»”]))(?!\w))"
 )
 
@@ -28,7 +29,10 @@ class ShownTokens(NamedTuple):
 
 
 def view_of(text: str, words: list[str], offsets: Offsets, marker_end: int = 0) -> ShownTokens:
-    """Hides footnote marks and a list item's marker, closes up ``. . .``, and puts spaces where they are usual."""
+    """Hides footnote marks and a list item's marker, closes up ``. . .``, and puts spaces where they are usual.
+
+    Markdown's ``*emphasis*`` is shown as a quotation.
+    """
     is_spaced = [not start or text[start - 1].isspace() for start, _ in offsets]
 
     def token_at(character: int) -> int:
@@ -44,6 +48,8 @@ def view_of(text: str, words: list[str], offsets: Offsets, marker_end: int = 0) 
         elif kind == "dots" and first < end:
             words[first] = "..." if end - first == 3 else "."
             hidden.update(range(first + 1, end))
+        elif kind == "emphasis" and end == first + 1:
+            words[first] = '"'
         elif kind == "closer" and first < len(words):
             is_spaced[first] = False
         if end < len(words) and kind == "opener":
