@@ -69,13 +69,13 @@ class Row(Place, total=False):
     text: str
     words: int
     sentences: int
-    verb_phrases: int
-    clauses: int
-    t_units: int
-    dependent_clauses: int
-    complex_t_units: int
-    coordinate_phrases: int
-    complex_nominals: int
+    verb_phrases: int | None
+    clauses: int | None
+    t_units: int | None
+    dependent_clauses: int | None
+    complex_t_units: int | None
+    coordinate_phrases: int | None
+    complex_nominals: int | None
     MLS: float | None
     MLT: float | None
     MLC: float | None

@@ -1,7 +1,9 @@
 """The structures and indices of the L2 Syntactic Complexity Analyzer (Lu 2010), as patterns over Penn brackets."""
 
+from collections.abc import Set
 from functools import cache
 
+from iparse_cli.conversion.penn import UPOS_OF_TAG
 from iparse_cli.data.tree import Tree
 from iparse_cli.search.pattern import Pattern
 from iparse_cli.search.views import BracketView
@@ -54,7 +56,13 @@ INDICES = {
 }
 """Each is one count over another."""
 
+_PENN_VERBS = {*_FINITE_VERB.split("|"), "VB", "VBG", "VBN"}
 _compiled = cache(Pattern)
+
+
+def can_count(tags: Set[str]) -> bool:
+    """The patterns know a clause by its verb's Penn tag, so under other tags they would find none."""
+    return tags <= UPOS_OF_TAG.keys() or not tags.isdisjoint(_PENN_VERBS)
 
 
 def count_structures(tree: Tree) -> dict[str, int]:

@@ -6,7 +6,7 @@ from itertools import chain, compress
 from typing import Any
 
 from iparse_cli.analysis.documents import Fields, beside_fields, by_document, fields_of
-from iparse_cli.analysis.l2sca import INDICES, PATTERNS, count_structures
+from iparse_cli.analysis.l2sca import INDICES, PATTERNS, can_count, count_structures
 from iparse_cli.analysis.rows import DECIMALS, OurRow
 from iparse_cli.analysis.token_measures import Measured
 
@@ -17,6 +17,7 @@ class Totals:
     def __init__(self, sentences: Iterable[Measured]) -> None:
         self._sums: Counter[str] = Counter()
         self._deepest: int | None = None
+        self._tags: set[str] = set()
         for measured in sentences:
             if measured.columns:
                 self._add(measured)
@@ -26,6 +27,7 @@ class Totals:
         sums: dict[str, Any] = {"words": sum(is_word), "sentences": 1}
         if measured.tree:
             sums |= count_structures(measured.tree)
+            self._tags.update(compress(measured.tree.pos, is_word))
             sums |= {name: sum(compress(columns[name], is_word)) for name in ("tree_depth", "tree_yngve")}
             self._deepest = max(self._deepest or 0, *columns["tree_depth"])
         if lengths := columns.get("dep_length"):
@@ -37,8 +39,7 @@ class Totals:
     def row(self, families: Collection[str]) -> OurRow:
         row: OurRow = {name: self._sums[name] for name in ("words", "sentences")}
         if "tree" in families:
-            row |= {name: self._sums[name] for name in PATTERNS}
-            row |= {name: self._ratio(*counts) for name, counts in INDICES.items()}
+            row |= self._l2sca()
             row |= {"mean_depth": self._ratio("tree_depth", "words"), "max_depth": self._deepest}
             row |= {f"mean_{name}": self._ratio(f"tree_{name}", "words") for name in ("yngve", "frazier")}
         if "dep" in families:
@@ -46,6 +47,11 @@ class Totals:
         if "lm" in families:
             row["mean_lm_surprisal"] = self._ratio("lm_surprisal", "words")
         return row
+
+    def _l2sca(self) -> OurRow:
+        row: OurRow = {name: self._sums[name] for name in PATTERNS}
+        row |= {name: self._ratio(*counts) for name, counts in INDICES.items()}
+        return row if can_count(self._tags) else dict.fromkeys(row) | {"MLS": row["MLS"]}
 
     def _ratio(self, above: str, below: str) -> float | None:
         return round(self._sums[above] / self._sums[below], DECIMALS) if self._sums[below] else None

@@ -49,3 +49,9 @@ def test_every_record_has_a_row(iparse, toy_model):
     options = "--input", "csv", "--id-field", "pupil", "--rows", "documents", "--model", toy_model
     columns = columns_of(iparse("measure", *options, stdin=essays))
     assert (columns["pupil"], columns["words"], columns["MLS"]) == (["x", "y"], ["5", "0"], ["2.5", "NA"])
+
+
+def test_structures_are_not_counted_under_another_tag_set(iparse):
+    german = "(S (NP (ART Der) (NN Otter)) (VVFIN schwamm))"
+    table = columns_of(iparse("measure", "--input", "ptb", "--rows", "sentences", stdin=f"{german}\n{SIMPLE}"))
+    assert (table["clauses"], table["C_T"], table["MLS"]) == (["NA", "1"], ["NA", "1.0"], ["3.0", "3.0"])
