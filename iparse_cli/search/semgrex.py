@@ -23,13 +23,14 @@ from iparse_cli.search.relations import (
     path,
     repeated,
 )
-from iparse_cli.search.values import ANY_VALUE, ValueTest, one_of, read_expression
+from iparse_cli.search.values import ANY_VALUE, ValueTest, one_of, read_expression, refuse_quoted
 from iparse_cli.search.views import WORD_COLUMNS, Column, feature_column, labels
 
 OPENING = re.compile(r"(?:[\s(!\[]|\?[a-z]+:)*+\{")
 
 _SYNONYMS = {"text": "word", "form": "word", "pos": "xpos", "tag": "xpos", "cpos": "upos", "index": "idx"}
 _SYNONYMS["morphofeatures"] = "feats"
+_NEVER_FEATURES = {*WORD_COLUMNS, *_SYNONYMS, "ner"} - {"form"}  # Irish has a feature Form.
 _FEATURE = r"[A-Z][A-Za-z0-9]*(?:\[[a-z0-9]+\])?"
 _VALUE = r"[^\s()/|@!#%&=?\[\]><~.:;{}+*]+"
 _LABEL = r"[^\W\d]\w*(?::\w+)*"
@@ -152,6 +153,8 @@ class Semgrex(Grammar):
     def _feature(self, is_negated: bool) -> Condition:
         self.needs.add("feats")
         name = self.scanner.expect(_FEATURE, "a feature, such as Number")[0]
+        if name.lower() in _NEVER_FEATURES:
+            self.scanner.fail("only a feature has a capital; write keys in lower case", self.scanner.token_start)
         return self._value(feature_column(name), is_negated, may_be_unset=True)
 
     def _value(self, column: Column, is_negated: bool, *, may_be_unset: bool) -> Condition:
@@ -168,6 +171,7 @@ class Semgrex(Grammar):
     def _value_test(self) -> ValueTest:
         if test := read_expression(self.scanner, whole=True, ignore_case=self._ignores_case):
             return test
+        refuse_quoted(self.scanner)
         values = self.scanner.expect(rf"{_VALUE}(?:\|{_VALUE})*", "a value or a /regular expression/")[0].split("|")
         if values == ["__"]:
             return ANY_VALUE

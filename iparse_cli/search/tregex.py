@@ -25,7 +25,7 @@ from iparse_cli.search.relations import (
     repeated,
     where,
 )
-from iparse_cli.search.values import ANY_VALUE, ValueTest, one_of, read_expression
+from iparse_cli.search.values import ANY_VALUE, ValueTest, one_of, read_expression, refuse_quoted
 from iparse_cli.search.walk import Nodes, Walk
 
 FUNCTION_TAGS = "function tags"
@@ -164,6 +164,8 @@ class Tregex(Grammar):
         if test := read_expression(scanner, whole=False):
             return column, test, Is(having(column, test.accepts))
         scanner.refuse(r"-?[0-9]", "a label that begins with a digit needs a regular expression, as in /^1984$/")
+        scanner.refuse(r"[A-Z]+\*(?![\w*])", "* is no wildcard; write a regular expression, as in /^VB/")
+        refuse_quoted(scanner)
         found = scanner.expect(rf"{_LABEL}(?:\|{_LABEL})*", "a label, a /regular expression/ or __")
         scanner.refuse(r"\.[*?]|\|/", "a regular expression goes between slashes, as in /^VB/", adjacent=True)
         cause = r"$ is the sister relation; a label with it needs a regular expression, as in /^PRP\$$/"

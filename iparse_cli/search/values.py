@@ -28,6 +28,11 @@ def one_of(values: list[str]) -> ValueTest:
     return ValueTest(frozenset(values).__contains__)
 
 
+def refuse_quoted(scanner: Scanner) -> None:
+    """Other query languages quote their values. Here the marks would be part of the value, and match nothing."""
+    scanner.refuse(r"""(?:"\w+"|'\w{2,}')""", "a value needs no quotation marks")
+
+
 def read_expression(scanner: Scanner, *, whole: bool, ignore_case: bool = False) -> ValueTest | None:
     """The ``/regular expression/`` that comes next, if one does. It must match the ``whole`` value, or any part."""
     if not scanner.peek("/"):

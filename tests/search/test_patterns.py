@@ -105,6 +105,10 @@ def test_syntax(pattern, expected):
         ("(" * 30 + "☞(NP" + ")" * 31, "30 deep"),
         ("/☞(a{1000}){1000}/", "repeats"),
         ("a" * 20_000 + "☞a", "20,000 characters"),
+        ("{☞UPOS:NOUN}", "lower case"),
+        ('{word:☞"dog"}', "quotation marks"),
+        ("NP < ☞'NNS'", "quotation marks"),
+        ("NP < ☞NN*", "no wildcard"),
     ],
     ids=lambda value: value[:30],
 )
