@@ -28,6 +28,8 @@ _RULE_OR_ROW = re.compile(r"[-=_*~]{2,}$|(?:[-*_] ){2,}[-*_]$|-{3,}[^-].*---$|\|
 _UNDER_TABLE_HEAD = re.compile(r":?-{3,}:? *\|")
 _LABEL = re.compile(r"[^\W\d_][\w-]{0,24}(?: \d{1,3}| [A-Z][\w-]{0,24})? ?(?::\s|：)")
 _HEADER = re.compile(r"(?:From|To|Cc|CC|Bcc|Subject|Date|Sent|Reply-To|Attachments):\s")
+_LONGEST_HEADING = 200
+"""A longer line is a whole text that has lost its line breaks, as in a cell of a table."""
 _SHORT_LINE = 0.7
 _NARROWEST_PAGE = 40
 
@@ -173,7 +175,8 @@ def _is_labelled(line: Line) -> bool:
 
 def _joined(lines: list[Line], is_code: bool, width: int, joiner: LineJoiner) -> Passage:
     first = lines[0]
-    is_whole = is_code or first.marker == "heading" or bool(_HEADER.match(first.text))
+    is_titled = first.marker == "heading" or bool(_HEADER.match(first.text))
+    is_whole = is_code or (is_titled and len(first.text) <= _LONGEST_HEADING)
     passage = Passage("", first.marker_end, is_whole, shifts=[first.start])
     pieces, size = [], 0
     for before, line in pairwise(lines):

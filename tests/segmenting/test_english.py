@@ -120,6 +120,7 @@ def test_sentences_keep_their_place_in_the_document(cases):
         "Run\n¦```sh\n¦make all. Now\n¦make test\n¦```\n¦and wait",
         "~~~\n¦one\n\n¦two\n¦three\n¦~~~",
         # Mail and transcripts.
+        "Subject: The parcel came late." + " ¦The box was wet." * 12,
         "From: Ann Lee <ann@example.org>\n¦To: Bob\n¦Subject: Lunch on\n  friday\n¦Date: 3 May\n¦the place is shut",
         "Bob wrote:\n> ¦are you free on\n> Friday\n>\n> ¦or not\n> > ¦maybe\n¦yes I am",
         "Ann: are you\nthere\n¦Bob: yes",
