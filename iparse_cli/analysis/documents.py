@@ -1,19 +1,17 @@
 """Which document each sentence is in, and how its fields go beside our columns."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
+from iparse_cli.analysis.announcements import announced_document
 from iparse_cli.analysis.token_measures import Measured
 from iparse_cli.data.document import Document
-from iparse_cli.data.sentence import Sentence
 
 Fields = Mapping[str, Any]
 
 OUR_PREFIX = "iparse_"
 _THEIR_PREFIX = "input_"
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*\S))?\s*$")
 
 
 def by_document(measured: Iterable[Measured]) -> Iterator[tuple[Document, Iterator[Measured]]]:
@@ -25,17 +23,12 @@ def by_document(measured: Iterable[Measured]) -> Iterator[tuple[Document, Iterat
         sentence = each.sentence
         if sentence.origin:
             document = sentence.origin.document
-        elif (name := _announced(sentence)) is not None or sentence.source != source:
+        elif (name := announced_document(sentence)) is not None or sentence.source != source:
             document = Document(name or sentence.source)
         source = sentence.source
         return document
 
     return groupby((each for each in measured if each.sentence.words or each.sentence.origin), document_of)
-
-
-def _announced(sentence: Sentence) -> str | None:
-    comments = sentence.frame.comments if sentence.frame else sentence.comments or ()
-    return next((found[1] or "" for found in map(_NEW_DOCUMENT.match, comments) if found), None)
 
 
 def fields_of(document: Document) -> Fields:

@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, TextIO
 
+from iparse_cli.analysis.announcements import announced_document
 from iparse_cli.analysis.tsv import write_tsv
 from iparse_cli.api.files import write
-from iparse_cli.api.job import plan_job
-from iparse_cli.api.pipeline import Pipeline
+from iparse_cli.api.job import Job, plan_job
+from iparse_cli.api.models import load_folder
+from iparse_cli.api.script_watch import ScriptWatch
 from iparse_cli.api.search import answers, find_hits, parse_for_search, with_trees
 from iparse_cli.data.document import Document, Origin
 from iparse_cli.data.sentence import Sentence
@@ -22,11 +24,12 @@ from iparse_cli.formats.recognising import plain_opening, treebank_format
 from iparse_cli.formats.registry import FORMATS, TREEBANK_FORMATS, format_by_extension
 from iparse_cli.formats.settings import ReadSettings
 from iparse_cli.formats.sources import Source, input_files, name_of, open_sources
+from iparse_cli.parser import Parser, check_request
 from iparse_cli.render.figures import visible
 from iparse_cli.search import reports
 from iparse_cli.search.query import Hit, Query
+from iparse_cli.storage.model_folder import ModelFolder
 
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*\S))?")
 _OPENS_TREE_OF_BARE_WORDS = re.compile(r"\s*\((ROOT|TOP|S|SBARQ?|SINV|SQ|(AD[JV]|[CDINPTV])P)(-\S+)?\s")
 
 
@@ -92,16 +95,16 @@ class FileSearch:
     def _read(self, source: Source) -> Iterator[Sentence]:
         options = self._options
         chosen = options["input_format"] or format_by_extension(source.name) or _treebank_in(source)
-        segmenter = None if chosen in TREEBANK_FORMATS else self._pipeline.folder.segmenter()
+        segmenter = None if chosen in TREEBANK_FORMATS else self._model.folder.segmenter()
         settings = ReadSettings(segmenter, options["text_field"], options["id_field"], bare_words=True)
         return read_source(source, chosen, self._on_error, settings)
 
     def _parse(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        return self._pipeline.parse_for(self._query, sentences, self._on_error, self._trees)
+        return self._model.parse(self._query, sentences, self._on_error, self._trees)
 
     @cached_property
-    def _pipeline(self) -> "_SearchPipeline":
-        return _SearchPipeline(*plan_job(self._files, None, output_format=self._trees[0], **self._options))
+    def _model(self) -> "_Model":
+        return _Model(*plan_job(self._files, None, output_format=self._trees[0], **self._options))
 
     def _matching_sentences(self, hits: Iterable[Hit]) -> Iterator[Sentence]:
         previous = 0
@@ -114,21 +117,30 @@ class FileSearch:
             yield self._query.as_searched(sentence) if FORMATS[self._format].is_picture else sentence
 
 
-class _SearchPipeline(Pipeline):
-    def parse_for(
+class _Model:
+    """The model that ``parse`` would choose, which is loaded only when there is something to parse."""
+
+    def __init__(self, job: Job, folder: ModelFolder) -> None:
+        check_request(folder.name, folder.provides, function_tags=job.function_tags, beam=job.beam)
+        self.folder, self._job, self._watching_script = folder, job, ScriptWatch(folder)
+
+    def parse(
         self, query: Query, sentences: Iterable[Sentence], on_error: ErrorHandler, trees: list[str]
     ) -> Iterator[Sentence]:
-        job, sentences = self.job, self._watching_script(within_limit(sentences, on_error))
+        job, sentences = self._job, self._watching_script(within_limit(sentences, on_error))
         request: dict[str, Any] = {"function_tags": job.function_tags, "keep_tags": job.keep_tags, "beam": job.beam}
         return parse_for_search(query, self._parser, sentences, on_error, trees, **request)
+
+    @cached_property
+    def _parser(self) -> Parser:
+        job = self._job
+        return load_folder(self.folder, job.device, job.threads, job.batch_size, job.float32)
 
 
 def _treebank_in(source: Source) -> str | None:
     """The format of an input that ``parse`` would refuse for looking like a treebank, such as its own output."""
-    number, line = source.peek(lambda line: bool(line.strip()) and not line.lstrip().startswith(COMMENT_MARKS)) or (
-        0,
-        "",
-    )
+    first = source.peek(lambda line: bool(line.strip()) and not line.lstrip().startswith(COMMENT_MARKS))
+    number, line = first or (0, "")
     try:
         list(plain_opening(iter([(number, line)]), source.name))
     except DataError:
@@ -142,9 +154,8 @@ def _in_announced_documents(sentences: Iterable[Sentence]) -> Iterator[Sentence]
     for sentence in sentences:
         if sentence.source != source:
             origin, source = None, sentence.source
-        for comment in sentence.frame.comments if sentence.frame else sentence.comments or ():
-            if found := _NEW_DOCUMENT.match(comment):
-                origin = Origin(Document(found[1]), 0) if found[1] else None
+        if (name := announced_document(sentence)) is not None:
+            origin = Origin(Document(name), 0) if name else None
         if sentence.text is None:
             sentence.origin = sentence.origin or origin
         yield sentence
