@@ -44,6 +44,14 @@ EXAMPLES = {
         "root>0 obj>1 case>4 obl>1 cc>6 conj>1 case>8 orphan>6"
     ),
     "(S (NP-SBJ (NNP Ann)) (, ,) (NP (DT a) (NN vet)) (, ,) (VP (VBD left)))": "nsubj>6 punct>4 det>4 appos>1 punct>1 root>0",
+    "(NP (NNP Ann) (NNP Lee) (, ,) (DT the) (JJ new) (NN vet))": "root>0 flat>1 punct>6 det>6 amod>6 appos>1",
+    "(S (S (NP-SBJ (NNP Ann)) (VP (VBD won) (NP (NN gold)))) (CC and) (S (NP-SBJ (NNP Bob)) (VP (NP (NN tin)))))": (
+        "nsubj>2 root>0 obj>2 cc>5 conj>2 orphan>5"
+    ),
+    "(VP (VB go) (SBAR (IN if) (CC and) (WHADVP (WRB when)) (S (NP-SBJ (PRP it)) (VP (VBZ stops)))))": (
+        "root>0 mark>6 cc>6 advmod>6 nsubj>6 advcl>1"
+    ),
+    "(SBAR (IN if) (CC and) (WRB when) (S (NP-SBJ (PRP it)) (VP (VBZ stops))))": "mark>5 cc>3 conj>1 nsubj>5 root>0",
     "(VP (VB thank) (NP (PRP you)) (, ,) (NP (NNP Ann)))": "root>0 obj>1 punct>4 vocative>1",
 }
 CASES = {

@@ -65,6 +65,9 @@ def _conjuncts(phrase: Node, at: int) -> list[Node]:
         return []
     if phrase.category in NOUN_PHRASES and _wrap_flat_conjuncts(phrase, before[-1], after):
         return _conjuncts(phrase, phrase.children.index(children[at]))
+    if phrase.category == "SBAR" and before[-1].category == "IN" and after[0].category in SENTENCES | {"WRB"}:
+        # In "if and when it stops", the wh-word may by now have been moved into its clause.
+        return [] if after[0].children else [before[-1], after[0]]
     own_kind = _kind(phrase)
     pairs = ((left, right) for left in before[::-1][:3] for right in after[:4] if _kind(left) == _kind(right))
     alike = [pair for pair in pairs if _kind(pair[0]) == own_kind or pair == (before[-1], after[0])]

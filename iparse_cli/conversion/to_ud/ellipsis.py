@@ -22,10 +22,20 @@ def mark_gapping(phrase: Node) -> None:
     for child in phrase.children:
         if child.category not in _CONJUNCTS or not child.functions.isdisjoint(ADVERBIAL_FUNCTIONS):
             continue
+        if full and child.category == "S":
+            _dissolve_gapped_predicate(child)
         if child.child(*_SIGNS_OF_A_VERB):
             full = child
         elif full and full.category == child.category == phrase.category:
             _promote_remnant(child, full)
+
+
+def _dissolve_gapped_predicate(clause: Node) -> None:
+    """The revised Penn style keeps a VP around the remnants: "and (S Bob (VP bronze))"."""
+    predicate = clause.child("VP")
+    if predicate and predicate.children and all(child.category in _REMNANTS for child in predicate.children):
+        at = clause.children.index(predicate)
+        clause.adopt([*clause.children[:at], *predicate.children, *clause.children[at + 1 :]])
 
 
 def _promote_remnant(conjunct: Node, full: Node) -> None:

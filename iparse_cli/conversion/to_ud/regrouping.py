@@ -12,6 +12,8 @@ def regroup(phrase: Node) -> None:
     if phrase.category in NOUN_PHRASES:
         if phrase.children[0].category == "QP":
             _split_partitive(phrase)
+        if phrase.child(","):
+            _split_flat_apposition(phrase)
         if phrase.child("HYPH"):
             _gather_hyphenated(phrase)
     elif phrase.category in ("ADJP", "ADVP"):
@@ -47,6 +49,18 @@ def _wrap(phrase: Node, first: Node, last: Node, wrapper: Node) -> None:
     children = phrase.children
     start, end = children.index(first), children.index(last) + 1
     phrase.adopt([*children[:start], wrapper.adopt(children[start:end]), *children[end:]])
+
+
+def _split_flat_apposition(phrase: Node) -> None:
+    """Make a phrase of each side of "Ann Lee, the new doctor" where all the words stand in one noun phrase."""
+    children = phrase.children
+    end = len(children) - (children[-1].category == ",")
+    commas = [at for at, child in enumerate(children[:end]) if child.category == ","]
+    if len(commas) != 1 or phrase.child("CC", "CONJP"):
+        return
+    first, second = children[: commas[0]], children[commas[0] + 1 : end]
+    if first and second and {first[-1].category, second[-1].category} <= NOUNS and second[0].category in ("DT", "PRP$"):
+        phrase.adopt([Node("NP").adopt(first), children[commas[0]], Node("NP").adopt(second), *children[end:]])
 
 
 def _split_partitive(phrase: Node) -> None:
