@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from iparse_cli.data.frame import Frame
 from iparse_cli.data.normalise import normalise
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import BARE
 from iparse_cli.data.windows import within_limit
 from iparse_cli.errors import ErrorHandler, UsageError, stop
+from iparse_cli.formats.conllu import DECLARES_COLUMNS
 from iparse_cli.formats.sources import StrPath
 
 
@@ -54,6 +56,11 @@ def with_comments(sentences: Iterable[Sentence], are_kept: bool) -> Iterator[Sen
     """With the comments of CoNLL-U to be written above bracketed trees too, or with none at all."""
     for sentence in sentences:
         if are_kept:
-            yield replace(sentence, comments=sentence.frame.comments) if sentence.frame else sentence
+            yield replace(sentence, comments=_comments_for_brackets(sentence.frame)) if sentence.frame else sentence
         elif not sentence.is_blank_line:
             yield replace(sentence, comments=None)
+
+
+def _comments_for_brackets(frame: Frame) -> list[str]:
+    """A declaration of columns would make the brackets pass for CoNLL-U Plus."""
+    return [comment for comment in frame.comments if not DECLARES_COLUMNS.match(comment)]

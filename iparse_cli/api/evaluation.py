@@ -4,17 +4,17 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard, cast
 
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import DataError, ErrorHandler, UsageError, stop
 from iparse_cli.formats.reading import read_treebanks
-from iparse_cli.formats.sources import StrPath, open_sources
+from iparse_cli.formats.sources import File, StrPath, name_of, open_sources
 from iparse_cli.scoring.attachment import AttachmentScore
 from iparse_cli.scoring.brackets import BracketScore
 from iparse_cli.scoring.pairing import with_opening
 
-Treebank = StrPath | Iterable[Sentence]
+Treebank = File | Iterable[Sentence]
 
 BRACKETS, DEPENDENCIES = "brackets", "dependencies"
 _FORMAT_OF_KIND = {BRACKETS: "ptb", DEPENDENCIES: "conllu"}
@@ -40,7 +40,7 @@ def evaluate(
     encoding: str = "utf-8",
     on_error: ErrorHandler = stop,
 ) -> BracketScore | AttachmentScore:
-    """Score predictions against gold trees. Each is a file, a folder or sentences.
+    """Score predictions against gold trees. Each is a path, an open file or sentences.
 
     Where both sides have both kinds of tree, the result is the brackets' score with the other in ``dependencies``.
     ``kind="brackets"`` or ``kind="dependencies"`` scores just one.
@@ -89,10 +89,11 @@ def is_stored(path: StrPath) -> bool:
 
 
 def _gold(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> Iterator[Sentence]:
-    if isinstance(treebank, str | os.PathLike):
-        name, sentences = str(treebank), _read(treebank, encoding, on_error)
+    if _is_file(treebank):
+        name = os.fspath(treebank) if isinstance(treebank, os.PathLike) else name_of(treebank)
+        sentences = _read(treebank, encoding, on_error)
     else:
-        name, sentences = "", iter(treebank)
+        name, sentences = "", iter(cast("Iterable[Sentence]", treebank))
     seen = []
     for sentence in sentences:
         seen.append(sentence)
@@ -102,14 +103,19 @@ def _gold(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> Iterator
 
 
 def _predictions(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> Iterable[Sentence]:
-    if not isinstance(treebank, str | os.PathLike):
-        return treebank
+    if not _is_file(treebank):
+        return cast("Iterable[Sentence]", treebank)
     # What comes down a pipe is a parser's output, and not saved as the gold file is.
-    return _read(treebank, encoding if is_stored(treebank) else "utf-8", on_error)
+    is_pipe = isinstance(treebank, str | os.PathLike) and not is_stored(treebank)
+    return _read(treebank, "utf-8" if is_pipe else encoding, on_error)
 
 
-def _read(path: StrPath, encoding: str, on_error: ErrorHandler) -> Iterator[Sentence]:
-    return read_treebanks([path], encoding=encoding, on_error=on_error, blank_lines=True)
+def _is_file(treebank: Treebank) -> TypeGuard[File]:
+    return isinstance(treebank, str | os.PathLike) or hasattr(treebank, "read")
+
+
+def _read(file: File, encoding: str, on_error: ErrorHandler) -> Iterator[Sentence]:
+    return read_treebanks([file], encoding=encoding, on_error=on_error, blank_lines=True)
 
 
 def _kinds(sentences: list[Sentence]) -> list[str]:

@@ -16,7 +16,7 @@ from iparse_cli.formats.lines import is_ready
 from iparse_cli.formats.reading import read_sentences, read_source
 from iparse_cli.formats.registry import FORMATS, OUTPUT_FORMATS, format_named_by
 from iparse_cli.formats.settings import ReadSettings
-from iparse_cli.formats.sources import File, StrPath, input_files, text_source
+from iparse_cli.formats.sources import File, StrPath, input_files, name_of, text_source
 from iparse_cli.formats.writing import write_sentences
 from iparse_cli.segmenting.segmenter import Segmenter
 from iparse_cli.storage.output import open_output
@@ -55,10 +55,11 @@ def write(
 ) -> None:
     """Write to standard output, to an open file, or to a path that is replaced only once all has gone well.
 
-    The format is by default what the path's extension says, or else ``ptb``. A sentence with only the other kind of
+    The format is by default what the file's extension says, or else ``ptb``. A sentence with only the other kind of
     tree is converted, and a picture shows the trees that a sentence has. ``ranges`` adds ``TokenRange`` to CoNLL-U.
     """
-    format = format or (format_named_by(path) if isinstance(path, str | os.PathLike) else None) or "ptb"
+    name = path if path is None or isinstance(path, str | os.PathLike) else name_of(path)
+    format = format or format_named_by(name) or "ptb"
     if format not in OUTPUT_FORMATS:
         raise UsageError(f"unknown output format {format!r}; choose from {', '.join(OUTPUT_FORMATS)}")
     if tree := FORMATS[format].tree:

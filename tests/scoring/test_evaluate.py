@@ -51,3 +51,10 @@ def test_scored_sentences_are_let_go(kind):
 
     iparse_cli.evaluate(gold(), [sentence] * 5000, kind=kind)
     assert most_alive < 2500
+
+
+def test_open_files_are_written_by_their_names_and_scored(tmp_path):
+    with (path := tmp_path / "a.conllu").open("w") as file:
+        iparse_cli.write(iparse_cli.read(text="(S (NP (NN Rain)) (VP (VBD fell)))", format="ptb"), file)
+    with path.open() as gold, path.open("rb") as predicted:
+        assert iparse_cli.evaluate(gold, predicted).f1("las") == 100
