@@ -93,7 +93,7 @@ def _parse_block(block: Block, bare_words: bool, is_historical: bool) -> list[Se
     if block.comments:
         sentences[0] = replace(sentences[0], comments=list(block.comments))
     tree = sentences[-1].tree
-    if is_historical or "\\" in text or ("#" in text and "##" in text) or (tree and tree.pos[-1] in ("ID", "CODE")):
+    if is_historical or "\\" in text or ("#" in text and "##" in text) or (tree and tree.pos[-1] == "ID"):
         return [without_dialect(sentence, is_historical) for sentence in sentences]
     return sentences
 

@@ -22,7 +22,7 @@ def without_dialect(sentence: Sentence, is_historical: bool) -> Sentence:
     if _has_id_node(tree):
         comments = [*(comments or ()), f"# sent_id = {tree.words[-1]}"]
         tree, is_historical = Tree(tree.words[:-1], tree.pos[:-1], tree.phrases, tree.root), True
-    if is_historical or (tree.pos == ["CODE"] and tree.root == ""):  # Such a note has no id.
+    if is_historical:
         tree = _with_traces_marked(tree)
     words = [_BACKSLASH.sub("", word) if "\\" in word else word for word in tree.words]
     spellings = {word: written for word, written in zip(words, tree.words, strict=True) if word != written}
