@@ -25,6 +25,7 @@ TOKENS, SENTENCES, JOINS, MULTIWORDS = "tokens", "sentences", "joins", "multiwor
 """The classifiers: where tokens are cut, and whether one begins a sentence, goes on a word, or is several words."""
 
 _CLOSING = STOPS + ",;:)]}\"'”’»，、；：）」』》"
+_MOST_TOKENS_FOR_A_STOP = 100
 _EARLY_BREAK = 4.0
 """What a line that ends early adds to the log odds of a new sentence."""
 
@@ -85,7 +86,7 @@ class LearntSegmenter:
 
     def _starts(self, passage: Passage, offsets: Offsets, view: ShownTokens, features: Features) -> list[int]:
         """The tokens after the first that begin a sentence."""
-        if not self.conventions.has_stops and any(word[-1] in STOPS for word in view.words):
+        if not self.conventions.has_stops and _is_punctuated(view.words):
             return _after_stops(view)
         scores = log_odds(self.weights[SENTENCES], features)[:, 0]
         for character in passage.early_breaks:
@@ -124,6 +125,11 @@ class LearntSegmenter:
 def _may_begin(view: ShownTokens, at: int) -> bool:
     """Whatever a small treebank suggests, punctuation that closes stays with the word that it touches."""
     return view.is_spaced[at] or view.words[at][0] not in _CLOSING
+
+
+def _is_punctuated(words: list[str]) -> bool:
+    """Thai ends no sentence with a stop, yet has one now and then, as in an abbreviation."""
+    return sum(word[-1] in STOPS for word in words) * _MOST_TOKENS_FOR_A_STOP >= len(words)
 
 
 def _after_stops(view: ShownTokens) -> list[int]:

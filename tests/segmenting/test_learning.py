@@ -127,6 +127,11 @@ def test_a_treebank_with_no_spacing(tmp_path, caplog, stop):
     assert split(segmenter, "Le demi-roi (2,5) dort. Le lac dort.") == ["Le|demi-roi|(|2,5|)|dort|.", "Le|lac|dort|."]
 
 
+def test_a_rare_stop_does_not_overrule_a_treebank_without_stops(tmp_path):
+    segmenter = learn([Sentence(["Le", noun, "dort"]) for noun in NOUNS * 5], tmp_path)
+    assert split(segmenter, "Le lac dort " * 40 + "etc.")[:3] == ["Le|lac|dort"] * 3
+
+
 def test_english_keeps_its_token_rules(tmp_path):
     segmenter = learn(conllu(["The well-known dog is in the house|.", "It is not|."] * 10), tmp_path)
     assert segmenter.is_english
