@@ -33,6 +33,10 @@ ErrorHandler = Callable[[DataError], None]
 """Called for each bad sentence. If it returns, an empty sentence takes the bad one's place."""
 
 
+ONCE = {"once": True}
+"""The ``extra`` of a warning that a job gives only once, however many processes share it."""
+
+
 def stop(error: DataError) -> None:
     """The default handler: the first bad sentence ends the job."""
     raise error

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from iparse_cli.formats.reading import read_treebanks
-from iparse_cli.formats.writing import write_sentences
+from iparse_cli.formats.writing import format_sentences
 
 
 def main(folder: Path, name: str) -> None:
@@ -18,7 +18,7 @@ def main(folder: Path, name: str) -> None:
             if document["split"] == name.partition(".")[0] and document["commercial_use"] == "yes":
                 first = int(document["first_sentence"])
                 chosen = sentences[first : first + int(document["sentence_count"])]
-                write_sentences(chosen, sys.stdout, "conllu" if ".conllu" in name else "ptb")
+                sys.stdout.writelines(format_sentences(chosen, "conllu" if ".conllu" in name else "ptb"))
 
 
 if __name__ == "__main__":

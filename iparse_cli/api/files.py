@@ -17,7 +17,7 @@ from iparse_cli.formats.reading import read_sentences, read_source
 from iparse_cli.formats.registry import FORMATS, OUTPUT_FORMATS, format_named_by
 from iparse_cli.formats.settings import ReadSettings
 from iparse_cli.formats.sources import File, StrPath, input_files, name_of, text_source
-from iparse_cli.formats.writing import write_sentences
+from iparse_cli.formats.writing import format_sentences
 from iparse_cli.segmenting.segmenter import Segmenter
 from iparse_cli.storage.output import open_output
 
@@ -62,17 +62,24 @@ def write(
     format = format or format_named_by(name) or "ptb"
     if format not in OUTPUT_FORMATS:
         raise UsageError(f"unknown output format {format!r}; choose from {', '.join(OUTPUT_FORMATS)}")
-    if tree := FORMATS[format].tree:
-        sentences = convert(sentences, tree, on_error=on_error)
-    if ranges and tree == "conllu":
-        sentences = map(with_token_ranges, sentences)
     with open_output(path) if path is None or isinstance(path, str | os.PathLike) else nullcontext(path) as stream:
         if FORMATS[format].is_picture:
             from iparse_cli.render.writing import write_pictures
 
             write_pictures(sentences, stream, format, on_error)
         else:
-            write_sentences(sentences, stream, format)
+            stream.writelines(as_texts(sentences, format, on_error, ranges=ranges))
+
+
+def as_texts(
+    sentences: Iterable[Sentence], format: str, on_error: ErrorHandler, *, ranges: bool = False
+) -> Iterator[str]:
+    """What is written for each sentence, in a format that is no picture."""
+    if tree := FORMATS[format].tree:
+        sentences = convert(sentences, tree, on_error=on_error)
+    if ranges and tree == "conllu":
+        sentences = map(with_token_ranges, sentences)
+    return format_sentences(sentences, format)
 
 
 def to_string(sentences: Iterable[Sentence], format: str = "ptb", **options: Any) -> str:

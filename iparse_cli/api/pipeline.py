@@ -6,11 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from iparse_cli.api.drawing import Drawing
-from iparse_cli.api.files import read_for_parser, write
+from iparse_cli.api.files import as_texts, read_for_parser, write
 from iparse_cli.api.job import Job
 from iparse_cli.api.models import load_folder
 from iparse_cli.api.script_watch import ScriptWatch
+from iparse_cli.data.framing import Position, with_frames
 from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tally import Tally
+from iparse_cli.data.windows import within_limit
 from iparse_cli.errors import ErrorHandler
 from iparse_cli.formats.lines import read_pieces
 from iparse_cli.formats.reading import read_source
@@ -47,29 +50,43 @@ class Pipeline:
     def read(self, files: Sequence[str], on_error: ErrorHandler) -> Iterator[Sentence]:
         job = self.job
         fields = {"text_field": job.text_field, "id_field": job.id_field}
-        return read_for_parser(
-            files, job.input_format, job.encoding, on_error, segmenter=self.folder.segmenter(), **fields
+        segmenter = self.folder.segmenter()
+        return self._watching_script(
+            read_for_parser(files, job.input_format, job.encoding, on_error, segmenter=segmenter, **fields)
         )
 
     def read_as(self, name: str, path: Path, on_error: ErrorHandler) -> Iterator[Sentence]:
         """The file at ``path``, whose documents and errors carry the name that the user gave for it."""
         job, name = self.job, name_of(name)
         settings = ReadSettings(self.folder.segmenter(), job.text_field, job.id_field)
-        return read_source(
-            Source(name, read_pieces(str(path), name, job.encoding)), job.input_format, on_error, settings
-        )
+        source = Source(name, read_pieces(str(path), name, job.encoding))
+        return self._watching_script(read_source(source, job.input_format, on_error, settings))
 
-    def parse(self, sentences: Iterable[Sentence], output: StrPath | None, on_error: ErrorHandler) -> None:
-        job, only = self.job, trees_needed_by(self.job.output_format)
-        sentences = self._watching_script(sentences)
-        parsed = self._parser.parse(sentences, on_error, keep_tags=job.keep_tags, only=only, **self._request)
-        parsed = self._drawing.of_parsed(parsed, self._parser, on_error)
-        write(parsed, output, job.output_format, on_error=on_error, ranges=job.ranges)
+    def parse(
+        self, sentences: Iterable[Sentence], output: StrPath | None, on_error: ErrorHandler, tally: Tally
+    ) -> None:
+        parsed = self._drawing.of_parsed(self._parsed(sentences, on_error), self._parser, on_error)
+        write(tally.counting(parsed), output, self.job.output_format, on_error=on_error, ranges=self.job.ranges)
 
-    def tag(self, sentences: Iterable[Sentence], output: StrPath | None, on_error: ErrorHandler) -> None:
+    def texts(
+        self, sentences: Iterable[Sentence], position: Position, on_error: ErrorHandler, tally: Tally
+    ) -> Iterator[str]:
+        """What ``parse`` would write for these sentences, were they at that position in its input."""
+        job = self.job
+        gives_arcs = Provides.DEPENDENCIES in self.folder.provides
+        if job.output_format == "conllu" or (job.output_format == "json" and gives_arcs):
+            sentences = with_frames(within_limit(sentences, on_error), position)
+        parsed = tally.counting(self._parsed(sentences, on_error))
+        return as_texts(parsed, job.output_format, on_error, ranges=job.ranges)
+
+    def _parsed(self, sentences: Iterable[Sentence], on_error: ErrorHandler) -> Iterator[Sentence]:
+        only = trees_needed_by(self.job.output_format)
+        return self._parser.parse(sentences, on_error, keep_tags=self.job.keep_tags, only=only, **self._request)
+
+    def tag(self, sentences: Iterable[Sentence], output: StrPath | None, on_error: ErrorHandler, tally: Tally) -> None:
         """The model must be incremental."""
         parser = cast("IncrementalParser", self._parser)
-        tagged = parser.tag(self._watching_script(sentences), on_error)
+        tagged = tally.counting(parser.tag(sentences, on_error))
         if self.job.output_format == "json":
             write(tagged, output, "json")
         else:

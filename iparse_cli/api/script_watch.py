@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator
 
 from iparse_cli.data.sentence import Sentence
+from iparse_cli.errors import ONCE
 from iparse_cli.storage.model_folder import ModelFolder
 
 log = logging.getLogger("iparse")
@@ -23,6 +24,7 @@ class ScriptWatch:
                 self._has_warned = True
                 trained = f"{self._folder.name} was trained on {' and '.join(language.scripts)} script"
                 log.warning(
-                    f"{sentence.place}: {trained}, and this text is in another; choose a --model for its language"
+                    f"{sentence.place}: {trained}, and this text is in another; choose a --model for its language",
+                    extra=ONCE,
                 )
             yield sentence

@@ -1,6 +1,6 @@
 """Searching sentences, which are parsed or converted on the way in if they lack the tree that a pattern needs."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, partial
 from itertools import chain, groupby
 from typing import Any, TypeVar
@@ -58,7 +58,7 @@ def search(
         return parse_for_search(query, chosen_parser(), unparsed, on_error, [tree], function_tags=function_tags)
 
     given = as_sentences(sentences, on_error, parser.segmenter if parser else None)
-    hits = find_hits(query, with_trees(query, given, parse, on_error), on_error)
+    hits = find_hits(query, with_columns_checked(query, with_trees(query, given, parse, on_error)), on_error)
     return (match for hit in hits for match in hit.matches)
 
 
@@ -79,15 +79,21 @@ def parse_for_search(
 
 
 def with_trees(query: Query, sentences: Iterable[Sentence], parse: Step, on_error: ErrorHandler) -> Iterator[Sentence]:
-    """Each sentence with what the query needs."""
+    """Each sentence with the tree that the query needs."""
     sentences = _where_needed(parse, lambda sentence: not sentence.is_parsed, sentences)
     if query.tree:
         converted = partial(convert, to=query.tree, on_error=on_error)
         sentences = _where_needed(converted, _LACKS_TREE[query.tree], sentences)
-    if keys := query.needs & _COLUMNS.keys():
-        files = groupby(sentences, lambda sentence: sentence.source)
-        return chain.from_iterable(_checking_columns(keys, *file) for file in files)
     return sentences
+
+
+def with_columns_checked(
+    query: Query, sentences: Iterator[Sentence], trusted: Container[str] = ()
+) -> Iterator[Sentence]:
+    if not (keys := query.needs & _COLUMNS.keys()):
+        return sentences
+    files = groupby(sentences, lambda sentence: sentence.source)
+    return chain.from_iterable(own if name in trusted else _checking_columns(keys, name, own) for name, own in files)
 
 
 def find_hits(query: Query, sentences: Iterable[Sentence], on_error: ErrorHandler) -> Iterator[Hit]:

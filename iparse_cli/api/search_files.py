@@ -1,10 +1,12 @@
 """What ``iparse search`` does: from files of any kind to matches, or their counts, in any format."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any, TextIO
 
 from iparse_cli.analysis.announcements import announced_document
@@ -13,9 +15,11 @@ from iparse_cli.api.files import write
 from iparse_cli.api.job import Job, plan_job
 from iparse_cli.api.models import load_folder
 from iparse_cli.api.script_watch import ScriptWatch
-from iparse_cli.api.search import answers, find_hits, parse_for_search, with_trees
+from iparse_cli.api.search import answers, find_hits, parse_for_search, with_columns_checked, with_trees
 from iparse_cli.data.document import Document, Origin
+from iparse_cli.data.framing import Position
 from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.tally import Tally
 from iparse_cli.data.windows import within_limit
 from iparse_cli.errors import DataError, ErrorHandler
 from iparse_cli.formats.bracket_blocks import COMMENT_MARKS
@@ -37,36 +41,56 @@ class FileSearch:
     """``options`` are the fields of a parsing job. A treebank is parsed afresh only if they name a model."""
 
     def __init__(
-        self, pattern: str, files: Sequence[str], output_format: str, on_error: ErrorHandler, **options: Any
+        self, pattern: str, files: Sequence[str], output_format: str, *, counts: bool, in_colour: bool, **options: Any
     ) -> None:
         self._query = Query(pattern)
-        self._files, self._format, self._on_error, self._options = files, output_format, on_error, options
+        self._rebuild = partial(
+            FileSearch, pattern, files, output_format, counts=counts, in_colour=in_colour, **options
+        )
+        self._files, self._format, self._counts, self._options = files, output_format, counts, options
+        self._marks = reports.COLOUR_MARKS if in_colour else reports.PLAIN_MARKS
+        self.parses_afresh = options["model"] is not None
         written_tree = FORMATS[output_format].tree
         self._trees = list(dict.fromkeys(filter(None, [self._query.tree, written_tree]))) or ["ptb"]
 
-    def write_matches(self, stream: TextIO, *, in_colour: bool = False) -> None:
-        query = self._query
-        sentences = self._sentences()
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._rebuild, ()
+
+    def sources(self) -> Iterator[Source]:
+        return open_sources(self._files, self._options["encoding"])
+
+    def format_of(self, source: Source) -> str | None:
+        known = self._options["input_format"] or source.format
+        return known or format_by_extension(source.name) or _treebank_in(source)
+
+    def findings(self, sources: Iterable[Source], _: Position, on_error: ErrorHandler, tally: Tally) -> Iterator[Any]:
+        """Pairs of a file and a count, or the lines of a concordance. Neither needs to know of earlier sentences."""
+        sentences = self._sentences(sources, on_error, tally)
+        if not self._counts:
+            return reports.concordance(find_hits(self._query, sentences, on_error), self._marks)
+        return ((sentence.source, count) for sentence, _, count in answers(self._query.count, sentences, on_error))
+
+    def write_report(self, stream: TextIO, on_error: ErrorHandler, tally: Tally) -> None:
+        """The matches, in any format but a concordance."""
+        query, sentences = self._query, self._sentences(self.sources(), on_error, tally)
         if self._format in ("tsv", "json"):
             sentences = _in_announced_documents(sentences)
-        hits = find_hits(query, sentences, self._on_error)
-        if self._format == "lines":
-            stream.writelines(reports.concordance(hits, reports.COLOUR_MARKS if in_colour else reports.PLAIN_MARKS))
-        elif self._format == "tsv":
+        hits = find_hits(query, sentences, on_error)
+        if self._format == "tsv":
             columns, rows = reports.table_columns(query), reports.table_rows(hits, query)
             write_tsv(rows, stream, columns, is_word_column=columns.__contains__, ragged=self._has_records())
         elif self._format == "json":
             _write_json(reports.json_records(hits, query), stream)
         elif self._format == "html":
-            stream.writelines(reports.html_report(hits, query, self._on_error))
+            stream.writelines(reports.html_report(hits, query, on_error))
         else:
-            write(self._matching_sentences(hits), stream, self._format, on_error=self._on_error)
+            write(self._matching_sentences(hits), stream, self._format, on_error=on_error)
 
-    def write_counts(self, stream: TextIO) -> None:
+    def count_report(self, findings: Iterable[tuple[str, int]]) -> str:
         counts = Counter(dict.fromkeys(map(name_of, self._paths()), 0))
-        for sentence, _, count in answers(self._query.count, self._sentences(), self._on_error):
-            counts[sentence.source] += count
-        rows = [{"file": name, "count": count} for name, count in counts.items()]
+        for name, count in findings:
+            counts[name] += count
+        rows, stream = [{"file": name, "count": count} for name, count in counts.items()], io.StringIO()
         if self._format == "tsv":
             write_tsv(rows, stream, ())
         elif self._format == "json":
@@ -75,6 +99,7 @@ class FileSearch:
             print(counts.total(), file=stream)
         else:
             stream.writelines(f"{visible(name)}\t{count}\n" for name, count in counts.items())
+        return stream.getvalue()
 
     def _paths(self) -> list[str]:
         return input_files(self._files, self._options["encoding"])
@@ -84,23 +109,25 @@ class FileSearch:
         formats = {self._options["input_format"] or format_by_extension(path) for path in self._paths()}
         return bool(formats & {"jsonl", "csv", "tsv"})
 
-    def _sentences(self) -> Iterator[Sentence]:
-        sources = open_sources(self._files, self._options["encoding"])
-        sentences = (sentence for source in sources for sentence in self._read(source))
-        is_parsed_afresh = self._options["model"] is not None
-        return with_trees(
-            self._query, self._parse(sentences) if is_parsed_afresh else sentences, self._parse, self._on_error
-        )
+    def _sentences(self, sources: Iterable[Source], on_error: ErrorHandler, tally: Tally) -> Iterator[Sentence]:
+        def parse(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+            return self._model.parse(self._query, sentences, on_error, self._trees)
 
-    def _read(self, source: Source) -> Iterator[Sentence]:
-        options = self._options
-        chosen = options["input_format"] or format_by_extension(source.name) or _treebank_in(source)
+        def read(source: Source) -> Iterator[Sentence]:
+            if source.first_line > 1:  # A file's first stretch answers for its columns.
+                checked.add(source.name)
+            return self._read(source, on_error)
+
+        checked: set[str] = set()
+        sentences: Iterator[Sentence] = chain.from_iterable(map(read, sources))
+        sentences = with_trees(self._query, parse(sentences) if self.parses_afresh else sentences, parse, on_error)
+        return tally.counting(with_columns_checked(self._query, sentences, checked))
+
+    def _read(self, source: Source, on_error: ErrorHandler) -> Iterator[Sentence]:
+        options, chosen = self._options, self.format_of(source)
         segmenter = None if chosen in TREEBANK_FORMATS else self._model.folder.segmenter()
         settings = ReadSettings(segmenter, options["text_field"], options["id_field"], bare_words=True)
-        return read_source(source, chosen, self._on_error, settings)
-
-    def _parse(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        return self._model.parse(self._query, sentences, self._on_error, self._trees)
+        return read_source(source, chosen, on_error, settings)
 
     @cached_property
     def _model(self) -> "_Model":

@@ -1,8 +1,9 @@
 """``iparse convert``."""
 
+from typing import Any
+
 import click
 
-import iparse_cli
 from iparse_cli.commands import options
 from iparse_cli.commands.skipping import error_handler
 from iparse_cli.formats.registry import format_named_by
@@ -29,20 +30,17 @@ _TARGETS = ["ptb", "conllu", "json", "text"]
 )
 @options.treebank_format
 @options.output
+@options.threads
 @options.encoding
 @options.skip_errors
 def command(
     files: tuple[str, ...],
     to: str | None,
-    head_rules: str | None,
-    strip_traces: bool,
-    strip_function_tags: bool,
-    indent: bool,
-    comments: bool | None,
-    input_format: str | None,
     output: str | None,
+    threads: int | None,
     encoding: str,
     skip_errors: bool,
+    **choices: Any,
 ) -> None:
     """Convert between brackets and CoNLL-U, tidy either, or write it as JSON.
 
@@ -50,25 +48,18 @@ def command(
     Example:
       iparse convert gold.mrg --to conllu -o gold.conllu
     """
-    from iparse_cli.api.conversion import normalised, with_comments
-    from iparse_cli.formats.reading import read_treebanks
+    from iparse_cli.api.conversion_job import ConversionJob
+    from iparse_cli.corpus.every_core import converted
+    from iparse_cli.corpus.progress import progress
+    from iparse_cli.formats.sources import open_sources
+    from iparse_cli.storage.output import open_output
 
     if not (to := to or format_named_by(output, _TARGETS)):
         raise click.UsageError("name the format to write with --to")
-    if head_rules and to != "conllu":
-        raise click.UsageError("--head-rules goes with --to conllu")
-    if indent and to != "ptb":
-        raise click.UsageError("--indent goes with --to ptb")
-    if comments is not None and to != "ptb":
-        raise click.UsageError("--comments and --no-comments go with --to ptb")
-    with error_handler(skip_errors) as on_error:
-        sentences = read_treebanks(
-            files, input_format, encoding=encoding, on_error=on_error, closing_comments=to == "ptb"
-        )
-        if comments is not None:
-            sentences = with_comments(sentences, comments)
-        if to == "ptb" or strip_traces or strip_function_tags:
-            sentences = normalised(sentences, keep_traces=not strip_traces, keep_function_tags=not strip_function_tags)
-        if head_rules:
-            sentences = iparse_cli.convert(sentences, to, head_rules=head_rules, on_error=on_error)
-        iparse_cli.write(sentences, output, "ptb-indented" if indent else to, on_error=on_error)
+    job = ConversionJob(to, **choices)
+    with (
+        error_handler(skip_errors) as on_error,
+        progress(files, output, encoding) as tally,
+        open_output(output) as stream,
+    ):
+        stream.writelines(converted(job, open_sources(files, encoding), threads, on_error, tally))

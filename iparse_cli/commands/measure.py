@@ -63,12 +63,17 @@ def command(
     from iparse_cli.analysis.columns import Place
     from iparse_cli.analysis.tsv import write_tsv
     from iparse_cli.api.measures import starts_with_tree
+    from iparse_cli.corpus.progress import progress
     from iparse_cli.formats.sources import input_files
     from iparse_cli.storage.output import open_output
 
     format_named_by(output, among=["tsv"])
     formats = [input_format or format_by_extension(file) for file in input_files(files, encoding)]
-    with error_handler(skip_errors) as on_error, open_output(output) as stream:
+    with (
+        error_handler(skip_errors) as on_error,
+        progress(files, output, encoding) as tally,
+        open_output(output) as stream,
+    ):
         sentences = iparse_cli.read(
             *files,
             format=input_format,
@@ -79,7 +84,7 @@ def command(
             id_field=id_field,
             word_field=word_field,
         )
-        is_treebank, sentences = starts_with_tree(sentences)
+        is_treebank, sentences = starts_with_tree(tally.counting(sentences))
         language_model = None
         if lm is not None:
             from iparse_cli.analysis.language_model import LanguageModel

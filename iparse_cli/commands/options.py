@@ -47,7 +47,9 @@ device = click.option(
     show_default=True,
     help="Where to compute; auto takes a GPU when there is one.",
 )
-threads = click.option("--threads", type=click.IntRange(1, 1024), metavar="N", help="CPU threads.  [default: all]")
+threads = click.option(
+    "--threads", type=click.IntRange(1, 1024), metavar="N", help="How many CPU cores to use.  [default: all]"
+)
 batch_size = click.option(
     "--batch-size", type=click.IntRange(1), metavar="N", help="The most sentences to compute at once."
 )

@@ -17,7 +17,7 @@ from iparse_cli.formats.registry import format_named_by
 @options.document_fields
 @options.output
 @click.option("--out-dir", type=click.Path(file_okay=False), help="Write an output here for each unfinished FILE.")
-@click.option("--ray", metavar="ADDRESS|local", help="Share the files of --out-dir among a Ray cluster's workers.")
+@click.option("--ray", metavar="ADDRESS|local", help="Share the work among a Ray cluster's workers.")
 @options.stream
 @click.option("--live", is_flag=True, help="On a terminal, redraw the tree as you type.")
 @options.keep_tags
@@ -55,6 +55,8 @@ def command(
     """
     from iparse_cli.api.job import plan_job
     from iparse_cli.api.pipeline import Pipeline
+    from iparse_cli.corpus.one_output import parse_together
+    from iparse_cli.corpus.progress import progress
 
     if live:
         return run_live(choices)
@@ -64,15 +66,14 @@ def command(
         raise click.UsageError("--trace writes steps, not trees, so it takes no --format")
     if trace:
         format_named_by(output, ["trace"])  # It refuses a name that promises trees.
-    if ray and not out_dir:
-        raise click.UsageError("--ray writes one output for each input, so it needs --out-dir")
     if out_dir and output:
         raise click.UsageError("--out-dir takes the place of -o")
     pipeline = Pipeline(*plan_job(files, output, output_format="trace" if trace else output_format, **choices))
-    with error_handler(pipeline.job.skip_errors) as on_error:
+    job = pipeline.job
+    with error_handler(job.skip_errors) as on_error, progress(files, output or out_dir, job.encoding) as tally:
         if out_dir:
             from iparse_cli.corpus.run import parse_files
 
-            parse_files(files, out_dir, pipeline, on_error, ray)
+            parse_files(files, out_dir, pipeline, on_error, tally, ray)
         else:
-            pipeline.parse(pipeline.read(files, on_error), output, on_error)
+            parse_together(files, output, pipeline, on_error, tally, ray)

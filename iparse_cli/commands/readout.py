@@ -47,11 +47,12 @@ def command(
     from iparse_cli.api.job import TREE_FORMATS
     from iparse_cli.api.models import load_incremental
     from iparse_cli.api.tags import default_format, open_tag_files, read_out
+    from iparse_cli.corpus.progress import progress
 
     output_format = output_format or format_named_by(output, TREE_FORMATS)
     tag_files = open_tag_files(files, model, partial(load_incremental, **loading), encoding)
     if not output_format:
         output_format, tag_files = default_format(tag_files)
-    with error_handler(skip_errors) as on_error:
+    with error_handler(skip_errors) as on_error, progress(files, output, encoding) as tally:
         trees = read_out(tag_files, Drawing(output_format, prefixes, no_tags, no_pos), function_tags, on_error)
-        iparse_cli.write(trees, output, output_format, on_error=on_error)
+        iparse_cli.write(tally.counting(trees), output, output_format, on_error=on_error)

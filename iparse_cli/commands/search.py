@@ -67,15 +67,23 @@ def command(
       iparse search :passive --count --input text chapters/*.txt
     """
     from iparse_cli.api.search_files import FileSearch
+    from iparse_cli.corpus.every_core import searched
+    from iparse_cli.corpus.progress import progress
     from iparse_cli.storage.output import open_output
 
     output_format = output_format or format_named_by(output, _REPORTS if count else _FORMATS) or "lines"
     if count and output_format not in _REPORTS:
         raise click.UsageError(f"--count writes numbers, so its --format is one of {', '.join(_REPORTS)}")
-    with error_handler(choices["skip_errors"]) as on_error:
-        search = FileSearch(pattern, files, output_format, on_error, **choices)
-        with open_output(output, is_styled=output_format == "lines" and not count) as stream:
+    is_concordance = output_format == "lines" and not count
+    with error_handler(choices["skip_errors"]) as on_error, open_output(output, is_styled=is_concordance) as stream:
+        in_colour = stream.isatty() and not os.environ.get("NO_COLOR")
+        search = FileSearch(pattern, files, output_format, counts=count, in_colour=in_colour, **choices)
+        with progress(files, output, choices["encoding"], writes_last=count) as tally:
             if count:
-                search.write_counts(stream)
+                counts = search.count_report(searched(search, choices["threads"], on_error, tally))
+            elif is_concordance:
+                stream.writelines(searched(search, choices["threads"], on_error, tally))
             else:
-                search.write_matches(stream, in_colour=stream.isatty() and not os.environ.get("NO_COLOR"))
+                search.write_report(stream, on_error, tally)
+        if count:
+            stream.write(counts)

@@ -40,12 +40,13 @@ def command(
       iparse show gold.conllu --format html -o gold.html
     """
     from iparse_cli.api.drawing import Drawing
+    from iparse_cli.corpus.progress import progress
     from iparse_cli.formats.reading import read_treebanks
 
     picture_format = picture_format or format_named_by(output, PICTURE_FORMATS) or "tree"
     drawing = Drawing(picture_format, prefixes, no_pos=no_pos)
-    with error_handler(skip_errors) as on_error:
+    with error_handler(skip_errors) as on_error, progress(files, output, encoding) as tally:
         sentences = read_treebanks(files, input_format, encoding=encoding, on_error=on_error, bare_words=True)
         if prefixes:
             sentences = iparse_cli.with_cut_prefixes(sentences, on_error)
-        iparse_cli.write(drawing.pruned(sentences), output, picture_format, on_error=on_error)
+        iparse_cli.write(drawing.pruned(tally.counting(sentences)), output, picture_format, on_error=on_error)

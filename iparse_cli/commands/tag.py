@@ -37,11 +37,12 @@ def command(
     from iparse_cli.api.job import Job
     from iparse_cli.api.models import open_incremental
     from iparse_cli.api.pipeline import Pipeline
+    from iparse_cli.corpus.progress import progress
 
     if stream:
         return run_stream(files, output, output_format, choices, trees=False)
     output_format = output_format or format_named_by(output, ["text", "json"]) or "tagged"
     folder = open_incremental(choices.pop("model"))
     pipeline = Pipeline(Job(folder.name, output_format, **choices), folder)
-    with error_handler(pipeline.job.skip_errors) as on_error:
-        pipeline.tag(pipeline.read(files, on_error), output, on_error)
+    with error_handler(pipeline.job.skip_errors) as on_error, progress(files, output, pipeline.job.encoding) as tally:
+        pipeline.tag(pipeline.read(files, on_error), output, on_error, tally)

@@ -14,7 +14,7 @@ from iparse_cli.data.framing import with_frames
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import Tree
 from iparse_cli.data.words import Arcs, Columns
-from iparse_cli.errors import ErrorHandler, stop
+from iparse_cli.errors import ONCE, ErrorHandler, stop
 
 _LABELS_NAMED = 20
 
@@ -34,7 +34,7 @@ def with_dependencies(sentences: Iterable[Sentence], head_table: HeadTable | Non
     if unknown:
         named = ", ".join(repr(label[:40])[1:-1] for label in sorted(unknown)[:_LABELS_NAMED])
         more = f" and {len(unknown) - _LABELS_NAMED:,} more" if len(unknown) > _LABELS_NAMED else ""
-        log.warning(f"unknown labels, whose heads were guessed: {named}{more}")
+        log.warning(f"unknown labels, whose heads were guessed: {named}{more}", extra=ONCE)
 
 
 def with_phrases(sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -> Iterator[Sentence]:

@@ -14,7 +14,7 @@ from iparse_cli.errors import IparseError
 
 LOCAL = "local"
 
-# Only names of files and messages pass through Ray's store, which would otherwise claim 30% of memory.
+# Only a few parts for each worker pass through Ray's store, which would otherwise claim 30% of memory.
 _OBJECT_STORE_BYTES = 100_000_000
 
 

@@ -1,23 +1,23 @@
-"""Sharing files among Ray actors, and replacing those that die."""
+"""Ray actors as a crew, in which those that die are replaced."""
 
 import logging
-import sys
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from logging.handlers import BufferingHandler
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from iparse_cli.api.job import Job
-from iparse_cli.corpus.receipts import Signature
-from iparse_cli.corpus.tasks import Task
-from iparse_cli.corpus.worker import Outcome, Worker
-from iparse_cli.errors import DataError, UsageError
+from iparse_cli.corpus.parts import Part
+from iparse_cli.corpus.sharing import Done, Work, do_part
+from iparse_cli.errors import DataError, IparseError, UsageError
 
 TRIES = 3
+# One process cannot keep a GPU busy: its Python is the limit.
+_MOST_WORKERS_A_GPU = 4
 
 _log = logging.getLogger("iparse")
 
@@ -27,72 +27,116 @@ class Staffing(NamedTuple):
 
     workers: int
     cpus: int
-    gpus: int
+    gpus: float
     device: str
 
 
-class _RemoteWorker(Worker):
-    def finish_with_warnings(self, task: Task) -> tuple[Outcome, list[str]]:
-        """Nobody reads a worker's own standard error."""
-        held = BufferingHandler(capacity=sys.maxsize)
-        _log.addHandler(held)
-        try:
-            return self.finish(task), [record.getMessage() for record in held.buffer]
-        finally:
-            _log.removeHandler(held)
+def cluster_staffing(device: str, threads: int | None) -> Staffing:
+    return plan_staffing([node["Resources"] for node in ray.nodes() if node["Alive"]], device, threads)
 
 
 def plan_staffing(nodes: Sequence[dict[str, float]], device: str, threads: int | None) -> Staffing:
-    """A worker for each GPU if there are any to use, or else for each ``threads`` CPUs, given each node's resources."""
+    """A worker for each ``threads`` CPUs, or a few for each GPU if there are any to use."""
     with_gpus = [node for node in nodes if node.get("GPU", 0) >= 1] if device in ("auto", "cuda") else []
     if device == "cuda" and not with_gpus:
         raise UsageError("device cuda is not available: this Ray cluster has no GPU")
     cores = [int(node.get("CPU", 0)) for node in with_gpus or nodes]
     # A worker that asked for more than any node has would wait for ever.
     cpus = min(threads or 1, max(cores) or 1)
-    if with_gpus:
-        return Staffing(sum(int(node["GPU"]) for node in with_gpus), cpus, 1, "cuda")
-    return Staffing(sum(count // cpus for count in cores) or 1, cpus, 0, "cpu" if device == "auto" else device)
+    if not with_gpus:
+        return Staffing(sum(count // cpus for count in cores) or 1, cpus, 0, "cpu" if device == "auto" else device)
+    gpus = [int(node["GPU"]) for node in with_gpus]
+    each = max(min(_MOST_WORKERS_A_GPU, *(count // cpus // own for count, own in zip(cores, gpus, strict=True))), 1)
+    return Staffing(sum(gpus) * each, cpus, 1 / each, "cuda")
 
 
-def run_on_cluster(tasks: Sequence[Task], job: Job, signature: Signature) -> Iterator[Outcome]:
-    """One outcome for each task, as it ends."""
-    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-    staffing = plan_staffing(nodes, job.device, job.threads)
-    job = replace(job, device=staffing.device, threads=staffing.cpus)
-    actors = ray.remote(_RemoteWorker).options(num_cpus=staffing.cpus, num_gpus=staffing.gpus)
-    # Taken from the end: large files go first, so that none is left to run alone.
-    waiting = sorted(tasks, key=lambda task: task.source.stat().st_size)
-    running: dict[Any, tuple[Any, Task]] = {}
-    deaths: Counter[Task] = Counter()
+class _Actor:
+    def __init__(self, work: Work) -> None:
+        self._work = work
 
-    def employ(actor: Any) -> None:
-        task = waiting.pop()
-        running[actor.finish_with_warnings.remote(task)] = actor, task
+    def arrive(self) -> None:
+        """On a busy cluster an actor may never get a place, so it is given no part before it has answered."""
 
-    while waiting or running:
-        while waiting and len(running) < staffing.workers:
-            employ(actors.remote(job, signature))
-        (answer,), _ = ray.wait(list(running))
-        actor, task = running.pop(answer)
-        try:
-            outcome, warnings = ray.get(answer)
-        except RayTaskError as error:
-            raise error.cause from error
-        except RayError as error:
+    def do(self, part: Part, skips_errors: bool) -> Done:
+        return do_part(self._work, part, skips_errors)
+
+
+@dataclass
+class _Order:
+    part: Part
+    skips_errors: bool
+    deaths: int = 0
+    done: Done | None = None
+
+
+class Actors:
+    helps_at_once = True
+
+    def __init__(self, work: Work, staffing: Staffing) -> None:
+        self.work, self.size = work, staffing.workers
+        self._kind = ray.remote(_Actor).options(num_cpus=staffing.cpus, num_gpus=staffing.gpus)
+        self._waiting: deque[_Order] = deque()
+        self._idle: list[Any] = []
+        self._busy: dict[Any, tuple[Any, _Order | None]] = {}
+        self._failed_starts = 0
+
+    def start(self, part: Part, skips_errors: bool) -> Callable[[], Done]:
+        self._waiting.append(order := _Order(part, skips_errors))
+        self._collect(seconds=0)
+        return partial(self._result, order)
+
+    def dismiss(self) -> None:
+        for actor in [*self._idle, *(actor for actor, _ in self._busy.values())]:
             ray.kill(actor)
-            deaths[task] += 1
-            if deaths[task] < TRIES:
-                _log.warning(f"{task.name}: its worker died, so another will parse it")
-                waiting.append(task)
+
+    def _result(self, order: _Order) -> Done:
+        while order.done is None:
+            self._collect(seconds=None)
+        return order.done
+
+    def _collect(self, seconds: float | None) -> None:
+        for answer in ray.wait(list(self._busy), timeout=seconds)[0] if self._busy else ():
+            actor, order = self._busy.pop(answer)
+            try:
+                done = ray.get(answer)
+            except RayTaskError as error:
+                raise error.cause from error
+            except RayError as error:
+                ray.kill(actor)
+                self._note_death(order, error)
             else:
-                yield Outcome(task, failure=DataError(f"{TRIES} workers died on this file: {error}", task.name))
-            continue
-        for warning in warnings:
-            _log.warning(warning)
-        if waiting:
-            employ(actor)
+                self._idle.append(actor)
+                if order:
+                    order.done = done
+        self._employ()
+
+    def _employ(self) -> None:
+        while self._waiting and self._idle:
+            actor, order = self._idle.pop(), self._waiting.popleft()
+            self._busy[actor.do.remote(order.part, order.skips_errors)] = actor, order
+        arriving = sum(order is None for _, order in self._busy.values())
+        for _ in range(min(len(self._waiting) - arriving, self.size - len(self._busy))):
+            actor = self._kind.remote(self.work)
+            self._busy[actor.arrive.remote()] = actor, None
+
+    def _note_death(self, order: _Order | None, error: RayError) -> None:
+        if order is None:
+            self._failed_starts += 1
+            if self._failed_starts >= TRIES * self.size:
+                raise IparseError(f"Ray's workers do not start: {error}")
+            return
+        order.deaths += 1
+        if order.deaths < TRIES:
+            _log.warning(f"{order.part.place}: its worker died, so another will parse it")
+            self._waiting.appendleft(order)
         else:
-            # On a busy cluster, a worker that already has a file may be waiting for this one's place.
-            ray.kill(actor)
-        yield outcome
+            order.done = Done(failure=DataError(f"{TRIES} workers died here: {error}", order.part.place))
+
+
+@contextmanager
+def actors(work: Work, staffing: Staffing) -> Iterator[Actors]:
+    crew = Actors(work, staffing)
+    try:
+        yield crew
+    finally:
+        crew.dismiss()

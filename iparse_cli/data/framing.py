@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from iparse_cli.data.document import Origin
 from iparse_cli.data.escapes import conllu_form
@@ -24,13 +24,27 @@ _SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p",
 _NEEDS_ESCAPE = re.compile(r"[\s|\\]")
 
 
-def with_frames(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+class Position(NamedTuple):
+    """What a sentence's comments need to know of the sentences before it."""
+
+    number: int = 1
+    previous: Origin | None = None
+
+    def after(self, sentences: Sequence[Sentence]) -> "Position":
+        origins = (sentence.origin for sentence in reversed(sentences) if sentence.words)
+        return Position(self.number + len(sentences), next(origins, self.previous))
+
+
+START = Position()
+
+
+def with_frames(sentences: Iterable[Sentence], position: Position = START) -> Iterator[Sentence]:
     """Give a frame to each sentence that lacks one.
 
     ``sent_id`` counts empty sentences too, so for one sentence a line it is the line number.
     """
-    previous = None
-    for number, sentence in enumerate(sentences, 1):
+    previous = position.previous
+    for number, sentence in enumerate(sentences, position.number):
         if sentence.words and not sentence.frame:
             spaced = _with_commented_text(sentence) if sentence.comments else sentence
             sentence = replace(sentence, frame=_frame(spaced, _comments(spaced, number, previous)))

@@ -29,7 +29,7 @@ _HEAD_VALUES = dict(zip([UNSET, *_NUMERALS], range(UNATTACHED, len(_NUMERALS)), 
 def read_conllu(source: Source, on_error: ErrorHandler = stop, settings: ReadSettings = DEFAULTS) -> Iterator[Sentence]:
     """Each sentence, with its IDs in order and its heads in range. Other columns are not checked."""
     parse = partial(_parse_block, names=COLUMN_NAMES.copy())
-    return source.sentences(_sentence_blocks(source.arrivals), parse, on_error)
+    return source.sentences(_sentence_blocks(source.arrivals, source.first_line), parse, on_error)
 
 
 def format_conllu(sentence: Sentence) -> str:
@@ -55,9 +55,9 @@ def _declaration(extra: list[str]) -> str:
     return f"# global.columns = {' '.join(COLUMN_NAMES + extra)}"
 
 
-def _sentence_blocks(lines: Lines) -> Iterator[Block]:
+def _sentence_blocks(lines: Lines, first: int) -> Iterator[Block]:
     block: list[str] = []
-    first, room, header_length = 1, MAX_LINE_CHARACTERS, 0
+    room, header_length = MAX_LINE_CHARACTERS, 0
     for number, line in lines:
         if line.strip():
             block.append(line)
@@ -124,10 +124,13 @@ def _sound_parts(lines: list[str], width: int) -> tuple[list[list[str]], list[in
         if any(not all(row) or _fault(row, width, above + 1, len(lines)) for above, row in others):
             return None
     # Each ID comes with the line feed before it, which proves that the rows have the right width.
-    count, cells = len(lines), ("\n" + "\t\n".join(lines)).split("\t")
-    if len(cells) != width * count or not all(cells) or " " in cells[LEMMA:width]:
+    text = "\n" + "\t\n".join(lines)
+    count, cells = len(lines), text.split("\t")
+    if len(cells) != width * count or not all(cells):
         return None
     columns = [cells[at::width] for at in range(width)]
+    if "\t " in text and any(" " in column for column in columns[LEMMA:]):
+        return None
     heads = list(map(_HEAD_VALUES.get, columns[HEAD], repeat(count + 1)))
     return (columns, heads, others) if max(heads) <= count and columns[ID] == _IDS[:count] else None
 

@@ -30,6 +30,9 @@ DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.op
 
 _BYTES_AT_ONCE = 1 << 18
 _SECONDS_FOR_A_WRITER_TO_START = 0.1
+# A writer that sends this much at once is not waiting for an answer, but for room in the pipe.
+_BYTES_IN_BULK = 1 << 12
+_SECONDS_TO_REFILL = 0.02
 _UNDECODED = re.compile("[\0\ud800-\udfff]")
 _ENCODING_ADVICE = "name the file's encoding with --encoding"
 
@@ -45,7 +48,7 @@ def read_pieces(file: str | IO[Any], name: str, encoding: str) -> Iterator[str |
             read = data.read1 if hasattr(data, "read1") else data.readline
             received: bytes | str = b"?"
             while received:
-                if _would_wait(data):
+                if _would_wait(data, _SECONDS_TO_REFILL if len(received) >= _BYTES_IN_BULK else 0):
                     yield None
                 received = read(_BYTES_AT_ONCE)
                 yield received if isinstance(received, str) else decode(received, not received)
@@ -55,12 +58,12 @@ def read_pieces(file: str | IO[Any], name: str, encoding: str) -> Iterator[str |
         raise DataError(f"cannot be read: {getattr(error, 'strerror', None) or error}", name) from None
 
 
-def numbered_lines(pieces: Iterable[str | None], name: str, *, as_written: bool = False) -> Lines:
+def numbered_lines(pieces: Iterable[str | None], name: str, first: int = 1, *, as_written: bool = False) -> Lines:
     """Lines without their endings, and pauses. An overlong line is cut short, for ``check_lines`` to refuse.
 
     Lines ``as_written`` keep their endings, and with the ``DROPPED`` parts they add up to the whole text.
     """
-    return chain.from_iterable(_runs_of_lines(pieces, name, as_written))
+    return chain.from_iterable(_runs_of_lines(pieces, name, first, as_written))
 
 
 def is_text(line: str) -> bool:
@@ -106,10 +109,12 @@ def _would_wait(data: IO[bytes], seconds: float = 0) -> bool:
         return True
 
 
-def _runs_of_lines(pieces: Iterable[str | None], name: str, as_written: bool) -> Iterator[Iterable[tuple[int, str]]]:
+def _runs_of_lines(
+    pieces: Iterable[str | None], name: str, number: int, as_written: bool
+) -> Iterator[Iterable[tuple[int, str]]]:
     """Many lines at a time, so that a long file runs no Python code for each."""
     unended: list[str] = []
-    size, number, is_cut_short = 0, 1, False
+    size, is_cut_short = 0, False
     for piece in pieces:
         if piece is None:
             yield [(PAUSE, "")]

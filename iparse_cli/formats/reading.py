@@ -71,6 +71,12 @@ def read_treebanks(
     """The sentences of files that must be treebanks, whatever their names. ``ReadSettings`` explains the flags."""
     settings = ReadSettings(blank_lines=blank_lines, bare_words=bare_words, closing_comments=closing_comments)
     for source in open_sources(files, encoding):
-        chosen = input_format or treebank_format(source)
-        advised = advising(source, chosen, "run `iparse parse` on it first", on_error)
-        yield from FORMATS[chosen].read(source, advised, settings)
+        yield from read_treebank(source, input_format, on_error, settings)
+
+
+def read_treebank(
+    source: Source, input_format: str | None, on_error: ErrorHandler, settings: ReadSettings
+) -> Iterator[Sentence]:
+    chosen = input_format or treebank_format(source)
+    advised = advising(source, chosen, "run `iparse parse` on it first", on_error)
+    return FORMATS[chosen].read(source, advised, settings)

@@ -51,6 +51,8 @@ log = logging.getLogger("iparse.read")
 
 def treebank_format(source: Source) -> str:
     """``ptb`` or ``conllu``, by the first line of content, or else by the file's extension."""
+    if source.format:
+        return source.format
     _, line = source.peek(_tells_the_kind) or (0, "")
     return _treebank_kind(line) or ("conllu" if format_by_extension(source.name) == "conllu" else "ptb")
 

@@ -39,15 +39,19 @@ class Source:
     name: str
     """For messages. That of an input which is no file stands in angle brackets."""
     pieces: Iterable[str | None]
+    first_line: int = 1
+    """More than 1 for a later stretch of a file."""
+    format: str | None = None
+    """That of a stretch, as the start of its file showed it."""
 
     @cached_property
     def arrivals(self) -> Lines:
         """The lines without their endings, and a ``PAUSE`` wherever a pipe or terminal has no more of them ready."""
-        return numbered_lines(self.pieces, self.name)
+        return numbered_lines(self.pieces, self.name, self.first_line)
 
     def as_written(self) -> Lines:
         """The same with their endings, so that offsets can be counted. A byte-order mark is no part of the text."""
-        for number, line in numbered_lines(self.pieces, self.name, as_written=True):
+        for number, line in numbered_lines(self.pieces, self.name, self.first_line, as_written=True):
             yield number, line.removeprefix("\ufeff") if number == 1 else line
 
     @property

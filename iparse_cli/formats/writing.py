@@ -1,7 +1,6 @@
 """Writing sentences as text, one after another."""
 
-from collections.abc import Callable, Iterable
-from typing import TextIO
+from collections.abc import Callable, Iterable, Iterator
 
 from iparse_cli.data.normalise import with_functions_in_labels
 from iparse_cli.data.sentence import Sentence
@@ -12,10 +11,10 @@ from iparse_cli.formats.dialects import as_written
 from iparse_cli.formats.registry import FORMATS
 
 
-def write_sentences(sentences: Iterable[Sentence], stream: TextIO, output_format: str) -> None:
+def format_sentences(sentences: Iterable[Sentence], output_format: str) -> Iterator[str]:
     if output_format == "conllu":
         sentences = with_columns_declared(sentences)
-    stream.writelines(map(FORMATS[output_format].formatted, sentences))
+    return map(FORMATS[output_format].formatted, sentences)
 
 
 def as_brackets(sentence: Sentence) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from iparse_cli.data.framing import with_frames
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.windows import within_limit
-from iparse_cli.errors import ErrorHandler, UsageError, stop
+from iparse_cli.errors import ONCE, ErrorHandler, UsageError, stop
 from iparse_cli.formats.plain_text import Inputs, as_sentences
 from iparse_cli.parser import Parser, check_request
 from iparse_cli.storage.model_folder import ModelFolder
@@ -59,4 +59,7 @@ class TransitionParser(Parser):
         if unknown := list(dict.fromkeys(value for value, kept in pairs if value != kept)):
             self._has_met_unknown_tags = True
             named = ", ".join(map(repr, unknown[:_TAGS_NAMED])) + (", …" if len(unknown) > _TAGS_NAMED else "")
-            log.warning(f"{self.name} does not know some given tags ({named}): it keeps them, and parses from its own")
+            log.warning(
+                f"{self.name} does not know some given tags ({named}): it keeps them, and parses from its own",
+                extra=ONCE,
+            )

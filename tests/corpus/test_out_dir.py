@@ -171,7 +171,7 @@ def test_only_the_scratch_files_of_these_outputs_are_removed(parse):
         (["--out-dir", "out"], "not standard input"),
         (["--out-dir", "out", "-o", "x", "a/x.txt"], "takes the place of -o"),
         (["--out-dir", "out", "--model", "en-incremental", "--beam", 2, "a/x.txt"], "need a transition parser"),
-        (["--ray", "local", "a/x.txt"], "needs --out-dir"),
+        (["--ray", "local", "a/x.txt", "--format", "svg"], "needs --out-dir"),
         (["--ray", "local", "--out-dir", "out", "a/x.txt"], "pip install '.[ray]'"),
     ],
 )

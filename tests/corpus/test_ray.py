@@ -1,4 +1,4 @@
-"""One run on a real local Ray, during which a worker is killed."""
+"""One run on a real local Ray, during which a worker is killed on a part of a file, and another on a whole one."""
 
 import ipaddress
 import os
@@ -16,7 +16,18 @@ import pytest
 from iparse_cli.corpus.ray_pool import Staffing, plan_staffing
 from iparse_cli.errors import UsageError
 
-GOOD = {"a/x.txt": 5000, "b/x.txt": 500, "b/y.txt": 50}
+OPTIONS = ["--model", "en-transition", "--format", "conllu"]
+GOOD = {"large.txt": 9000, "a/x.txt": 4000, "b/x.txt": 500, "b/y.txt": 50}
+
+
+def kill_a_helper(driver):
+    while driver.poll() is None:
+        for process in driver.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                if "ray::_Actor.do" in process.cmdline():
+                    return process.kill()
+        time.sleep(0.05)
+    pytest.fail(f"no worker was caught working: {driver.stderr.read()}")
 
 
 def kill_a_writer(driver, out):
@@ -50,7 +61,7 @@ def run(tmp_path_factory):
         (folder / name).write_text("".join(f"The otter in {name} cracked {n} shells.\n" for n in range(sentences)))
     (folder / "a/skipped.txt").write_bytes(b"Rain fell.\nA bad \xff byte.\n")
     (folder / "a/bad.txt").write_text("\n(S (NP (NN Rain)) (VP (VBD fell)))\n")
-    arguments = ["parse", "--format", "conllu", "--skip-errors", "--ray", "local", "--out-dir", folder / "out"]
+    arguments = ["parse", *OPTIONS, "--skip-errors", "--ray", "local", "--out-dir", folder / "out"]
     command = [sys.executable, "-c", "from iparse_cli.commands.main import main; main()", *arguments]
     with TemporaryDirectory(dir="/tmp") as ray_folder:
         with psutil.Popen(
@@ -62,6 +73,7 @@ def run(tmp_path_factory):
             text=True,
         ) as driver:
             try:
+                kill_a_helper(driver)
                 seen = kill_a_writer(driver, folder / "out")
                 seen.stdout, seen.stderr = driver.communicate(timeout=300)
             finally:
@@ -73,10 +85,10 @@ def run(tmp_path_factory):
 
 
 def test_nothing_is_lost_and_nothing_comes_twice(iparse, run):
-    assert run.stderr.count("its worker died") == 1
-    assert "4 parsed, 0 already finished, 1 failed" in run.stderr
+    assert run.stderr.count("its worker died") == 2
+    assert "5 parsed, 0 already finished, 1 failed" in run.stderr
     for name in GOOD:
-        expected = iparse("parse", "--format", "conllu", run.folder / name).stdout
+        expected = iparse("parse", *OPTIONS, run.folder / name).stdout
         assert (run.folder / f"out/{name}.conllu").read_text().split("\n\n") == expected.split("\n\n")
 
 
@@ -97,7 +109,7 @@ def test_no_scratch_file_or_process_is_left(run):
 
 
 def test_a_rerun_finds_the_work_finished(iparse, run):
-    assert "0 parsed, 3 already finished" in iparse(*run.arguments, *(run.folder / name for name in GOOD)).stderr
+    assert "0 parsed, 4 already finished" in iparse(*run.arguments, *(run.folder / name for name in GOOD)).stderr
 
 
 def test_ray_keeps_to_loopback(run):
@@ -118,7 +130,8 @@ CPUS, GPUS = {"CPU": 6.0}, {"CPU": 4.0, "GPU": 2.0}
         ([CPUS, CPUS], "auto", 4, Staffing(2, 4, 0, "cpu")),
         ([CPUS, CPUS], "auto", 64, Staffing(2, 6, 0, "cpu")),
         ([{}], "auto", None, Staffing(1, 1, 0, "cpu")),
-        ([CPUS, GPUS], "auto", None, Staffing(2, 1, 1, "cuda")),
+        ([CPUS, GPUS], "auto", None, Staffing(4, 1, 0.5, "cuda")),
+        ([GPUS], "auto", 4, Staffing(2, 4, 1, "cuda")),
         ([CPUS, GPUS], "cpu", None, Staffing(10, 1, 0, "cpu")),
     ],
 )

@@ -61,7 +61,8 @@ def above_the_encoder(recipe: ChartRecipe, sentences: Sequence[Sentence], old: A
         "loss": recipe.training.loss,
         "forbidden_children": recipe.data.forbidden_children,
         "predicts_next_tag": is_incremental,
-        "int8": recipe.training.store == "int8" and (old is None or old.int8),
+        # A frozen encoder keeps its arithmetic, and so its tags.
+        "int8": recipe.training.store == "int8" and (old is None or old.int8 or recipe.training.encoder_rate > 0),
         **inventories(recipe, sentences, old, prefixes=is_incremental and recipe.data.prefixes > 0),
     }
 
