@@ -5,7 +5,7 @@ SHARED ?= ../shared
 WORK ?= build/models
 TREEBANKS := $(SHARED)/treebanks
 
-.PHONY: install demo test lint bench experiment en-teacher labelled en-accurate en-incremental en-transition segmenter
+.PHONY: install demo test lint bench experiment en-teacher labelled en-accurate en-incremental en-transition bundle segmenter
 .DELETE_ON_ERROR:
 
 install: $(BIN)/iparse
@@ -36,7 +36,10 @@ experiment: install
 
 # Distillation: the teacher learns from treebanks and labels other text, and the bundled models learn from both.
 # Every stage resumes. PARTS says which of the text's 60 shuffled parts to label and learn from.
-PARTS ?= $(shell seq -w 1 60)
+PARTS ?= $(shell seq -w 1 19)
+TRANSITION_PARTS ?= $(shell seq -w 1 19 | head -n 8)
+# The commit whose bundled models are continued.
+START ?= cd8b05e
 MASC := $(TREEBANKS)/masc/train.mrg.xz
 EWT := $(TREEBANKS)/ewt/train.conllu.xz
 GUM := $(WORK)/gum-train.conllu
@@ -70,20 +73,37 @@ $(WORK)/text/done: | install
 	$(BIN)/python scripts/split_text.py $(@D) 60 $(sort $(wildcard $(SHARED)/text/*.txt.xz))
 	touch $@
 
-# It starts from en-incremental, and first learns its new heads from the treebanks alone.
-en-accurate: $(WORK)/en-accurate-start/config.json labelled
-	$(TRAIN) $(STUDENT_DATA) --recipe $@ --init $(<D) --out $(WORK)/$@
+# Both start from the earlier en-incremental, and first learn their new heads from the treebanks alone.
+RECIPE_accurate := en-accurate
+RECIPE_incremental := en-incremental-continued
+en-accurate en-incremental: en-%: $(WORK)/%-heads/config.json labelled
+	$(TRAIN) $(STUDENT_DATA) --recipe $(RECIPE_$*) --init $(<D) --out $(WORK)/$@ \
+		--set 'data.weights=[1.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0]'
 
-$(WORK)/en-accurate-start/config.json: $(GUM)
-	$(TRAIN) $(MASC) $(EWT) $(GUM) --recipe en-accurate --init en-incremental --out $(@D) \
-		--set 'data.weights=[1.0, 2.0, 2.0]' --set training.epochs=1 --set training.store=float32
+.PRECIOUS: $(WORK)/%-heads/config.json
+$(WORK)/%-heads/config.json: $(WORK)/start/models $(GUM)
+	$(TRAIN) $(MASC) $(EWT) $(GUM) --recipe $(RECIPE_$*) --init $</en-incremental --out $(@D) \
+		--set 'data.weights=[0.6, 1.5, 1.5]' --set training.store=float32
 
-en-incremental: labelled
-	$(TRAIN) $(STUDENT_DATA) --recipe $@ --out $(WORK)/$@
+en-transition: $(WORK)/start/models $(GUM) labelled
+	cat $(TRANSITION_PARTS:%=$(LABELLED)/dependencies/%.conllu) > $(LABELLED)/for-transition.conllu
+	$(BIN)/iparse train $(EWT) $(GUM) $(LABELLED)/for-transition.conllu --dev $(TREEBANKS)/ewt/dev.conllu \
+		--recipe en-transition-continued --init $</$@ --out $(WORK)/$@ --resume
 
-en-transition: $(WORK)/gum-train.conllu $(WORK)/vectors.txt
-	$(BIN)/iparse train $(TREEBANKS)/ewt/train.conllu.xz $< --dev $(TREEBANKS)/ewt/dev.conllu \
-		--recipe $@ --set vectors=$(WORK)/vectors.txt --out $(WORK)/$@ --resume
+# The first training of en-transition, which START's model had.
+$(WORK)/en-transition-first/config.json: $(GUM) $(WORK)/vectors.txt
+	$(BIN)/iparse train $(EWT) $< --dev $(TREEBANKS)/ewt/dev.conllu \
+		--recipe en-transition --set vectors=$(WORK)/vectors.txt --out $(@D) --resume
+
+$(WORK)/start/models:
+	mkdir -p $(@D)
+	git archive $(START) models | tar -x -C $(@D)
+
+bundle: $(GUM)
+	for name in en-accurate en-incremental en-transition; do \
+		$(BIN)/python scripts/bundle_model.py $(WORK)/$$name models/$$name $(EWT) $(GUM) || exit; \
+	done
+	$(MAKE) segmenter
 
 segmenter: $(GUM)
 	$(BIN)/python scripts/train_english_segmenter.py $(EWT) $< --into models/en-*/

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 INCREMENTAL_MODEL = "en-incremental"
 """The default, but for the two cases below."""
-DEPENDENCY_MODEL = "en-transition"
+DEPENDENCY_MODEL = "en-accurate"
 """The default for CoNLL-U output, and in spaCy."""
 TRANSITION_MODEL = "en-transition"
 """The default with ``--beam`` or ``--trace``."""

@@ -100,5 +100,6 @@ class Pipeline:
 
 
 def trees_needed_by(output_format: str) -> list[Provides] | None:
-    """The kinds of tree to ask a model for, or None for all that it has."""
-    return _TREES.get(FORMATS[output_format].tree)
+    """The kinds of tree to ask a model for, or None for all that it has. Of two kinds, a picture shows brackets."""
+    record = FORMATS[output_format]
+    return _TREES.get("ptb" if record.is_picture else record.tree)

@@ -20,14 +20,13 @@ from iparse_cli.neural import int8
 from iparse_cli.neural.batch_runner import BatchRunner
 from iparse_cli.neural.files import load_encoder, load_readout, read_architecture
 from iparse_cli.neural.heads.head import Request
+from iparse_cli.neural.heads.spans import MAX_RANKED_WORDS
 from iparse_cli.neural.overlap import Window, overlapped
 from iparse_cli.neural.readout import ReadOut
 from iparse_cli.neural.stages import Encoding, Stage, words_to_trees
 from iparse_cli.parser import Parser, check_request
 from iparse_cli.storage.capabilities import Provides
 from iparse_cli.storage.model_folder import ModelFolder
-
-MAX_RANKED_WORDS = 300
 
 
 class NeuralParser(Parser):

@@ -29,7 +29,7 @@ def test_every_help_has_an_example_of_its_own_command(iparse, path):
         ("t", ["tag", "train"]),
         ("analyze in", ["incrementality"]),
         ("parse --format co", ["conllu"]),
-        ("parse --model en", ["en-incremental", "en-transition"]),
+        ("parse --model en", ["en-accurate", "en-incremental", "en-transition"]),
         ("info en-t", ["en-transition"]),
         ("train --init en-i", ["en-incremental"]),
         ("train --recipe mal", ["malt", "malt-classic"]),

@@ -26,7 +26,7 @@ def run(*arguments, stdin=""):
     [
         (["--help"], "", "numpy"),
         (["parse"], "Rain fell.", "transformers"),
-        (["parse", "--format", "conllu"], "Rain fell.", "torch"),
+        (["parse", "--model", "en-transition"], "Rain fell.", "torch"),
         (["convert", "--to", "conllu"], "(NP (NN rain))", "torch"),
         (["convert", "--to", "ptb"], "1\train\t_\tNOUN\t_\t_\t0\troot\t_\t_\n", "torch"),
     ],

@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from iparse_cli.neural.decoders.cky import best_spans
+from iparse_cli.neural.decoders.spans import all_spans
 from iparse_cli.neural.heads.span_losses import margin_loss
-from iparse_cli.neural.heads.span_scorer import all_spans
 
 
 def binary_trees(start, end):

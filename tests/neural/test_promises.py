@@ -9,7 +9,7 @@ from toy import TINY_CHART, VOCABULARY, save_tiny_encoder, settings
 
 import iparse_cli
 from iparse_cli.neural.files import load_encoder
-from iparse_cli.storage.model_folder import open_model
+from iparse_cli.storage.model_folder import open_model, record_checksums
 
 CPU = torch.device("cpu")
 WORDS = [*VOCABULARY, "did", "n't", ",", '"', "Unbelievably", "3.5", "%", "[SEP]", "\u200b", "x" * 300]
@@ -94,6 +94,7 @@ def test_eight_bits_keep_close_to_float32():
 def test_the_tree_needs_no_words_and_no_encoder(model, tmp_path):
     (parsed,) = iparse_cli.load(model).parse(["the otter sees a crab near the river ."])
     shutil.copytree(open_model(model).path, tmp_path / "m", ignore=shutil.ignore_patterns("encoder.*", "tokenizer.*"))
+    record_checksums(str(tmp_path / "m"))
     (bare,) = iparse_cli.load(tmp_path / "m").readout([parsed.tags])
     assert (bare.tree.phrases, bare.tree.pos) == (parsed.tree.phrases, parsed.tree.pos)
     assert bare.tree.confidences == parsed.tree.confidences

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from iparse_cli.neural.heads.span_scorer import Spans
+from iparse_cli.neural.decoders.spans import Spans
 
 
 @torch.no_grad()

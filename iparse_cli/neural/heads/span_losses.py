@@ -6,7 +6,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from iparse_cli.neural.decoders.cky import best_spans
-from iparse_cli.neural.heads.span_scorer import Spans
+from iparse_cli.neural.decoders.spans import Spans
 from iparse_cli.neural.reading import Reading
 
 

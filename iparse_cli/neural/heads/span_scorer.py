@@ -7,20 +7,10 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from iparse_cli.neural.config import ReadOutConfig
+from iparse_cli.neural.decoders.spans import Spans
 from iparse_cli.neural.reading import Reading
 
 _WIDEST = 64
-
-
-class Spans(NamedTuple):
-    """Parallel vectors: each span's sentence in the batch, its first word and its end (exclusive)."""
-
-    sentence: Tensor
-    start: Tensor
-    end: Tensor
-
-    def select(self, which: Tensor | slice) -> "Spans":
-        return Spans(self.sentence[which], self.start[which], self.end[which])
 
 
 class Fenceposts(NamedTuple):
@@ -30,11 +20,6 @@ class Fenceposts(NamedTuple):
     as_end: Tensor
     first: Tensor
     """The row of each sentence's first fencepost."""
-
-
-def all_spans(lengths: Tensor, longest: int) -> Spans:
-    posts = torch.arange(longest + 1, device=lengths.device)
-    return Spans(*((posts[:, None] < posts) & (posts <= lengths[:, None, None])).nonzero().unbind(1))
 
 
 class SpanScorer(nn.Module):

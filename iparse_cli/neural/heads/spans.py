@@ -13,10 +13,11 @@ from iparse_cli.neural.config import Architecture
 from iparse_cli.neural.decoders.cky import best_spans
 from iparse_cli.neural.decoders.forests import Floats
 from iparse_cli.neural.decoders.k_best import Bracket, Ranked
+from iparse_cli.neural.decoders.spans import Spans, all_spans
 from iparse_cli.neural.heads.head import Head, Indices, Marginals, Prediction, Request, as_columns, cut_up, numbers_of
 from iparse_cli.neural.heads.span_distribution import SpanDistribution
 from iparse_cli.neural.heads.span_losses import SPAN_LOSSES, gold_labels
-from iparse_cli.neural.heads.span_scorer import Fenceposts, Spans, SpanScorer, all_spans
+from iparse_cli.neural.heads.span_scorer import Fenceposts, SpanScorer
 from iparse_cli.neural.packing import on_device
 from iparse_cli.neural.reading import Reading
 from iparse_cli.scoring.brackets import BracketScore
@@ -29,8 +30,8 @@ _MARGIN_SHARPNESS = 5.0
 # Nearly all spans are empty; starting there spares the first steps a huge loss.
 _EMPTY_LABEL_BIAS = 7.0
 _NEGLIGIBLE = 1e-3
-# The search under the rules keeps every label of every span in memory.
-_MOST_WORDS_SEARCHED_AGAIN = 300
+MAX_RANKED_WORDS = 300
+"""Ranking trees, which the search under the rules also does, keeps every label of every span in memory."""
 
 
 class SpanHead(Head):
@@ -152,7 +153,7 @@ class SpanHead(Head):
         rows = []
         for row, tree in enumerate(cut_up(brackets, spans.sentence.bincount(minlength=len(predictions)).tolist())):
             prediction = predictions[row]
-            is_short = prediction.length <= _MOST_WORDS_SEARCHED_AGAIN
+            is_short = prediction.length <= MAX_RANKED_WORDS
             if is_short and not self._distribution.is_possible(tree, prediction.columns.xpos or []):
                 tree = self._ranked(posts, row, prediction, 1)[0].brackets
             rows += [(row, *bracket) for bracket in tree]

@@ -19,7 +19,7 @@ from iparse_cli.storage.recipes import require_unchanged
 from iparse_cli.storage.training_run import log
 
 _FIXED_BY_THE_WEIGHTS = {
-    "encoder": ["pretrained", "runner", "window", "output_scale", "layers", "feed_forward", "start_token", "inputs"],
+    "encoder": ["pretrained", "runner", "window", "output_scale", "layers", "feed_forward", "inputs"],
     "bottleneck": ["distance"],
 }
 # How large the new rows of a widened projection start, beside the old ones.
@@ -32,6 +32,8 @@ def open_start(name: str, recipe: ChartRecipe) -> Networks:
     with folder.loading():
         original = msgspec.convert(folder.config["recipe"], ChartRecipe)
     require_unchanged(_FIXED_BY_THE_WEIGHTS, recipe, original, name)
+    if recipe.encoder.runner != "native" or not recipe.training.encoder_rate:
+        require_unchanged({"encoder": ["start_token"]}, recipe, original, name)
     if not _may_open_up(recipe, original):
         require_unchanged({"encoder": ["causal"], "bottleneck": ["width"]}, recipe, original, name)
     return Networks(read_tokenizer(folder), *load_encoder(folder, cpu), load_readout(folder, cpu))
@@ -52,7 +54,8 @@ def continued_networks(recipe: ChartRecipe, sentences: Sequence[Sentence], start
     changes = above_the_encoder(recipe, sentences, old)
     architecture = replace(old, encoder=with_dropouts(encoder, recipe.encoder), calibration=(1.0, 0.0), **changes)
     if old.runner == "native":
-        architecture = replace(architecture, causal=recipe.encoder.causal, tag_width=recipe.bottleneck.width)
+        architecture = replace(architecture, causal=recipe.encoder.causal, start_token=recipe.encoder.start_token)
+        architecture = replace(architecture, tag_width=recipe.bottleneck.width)
     networks = untrained_networks(architecture, start.tokenizer_json)
     same_tags = architecture.tags == old.tags
     _copy(start.word_vectors.state_dict(), networks.word_vectors, () if same_tags else ("next_tag.",))

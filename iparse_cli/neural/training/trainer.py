@@ -27,6 +27,7 @@ from iparse_cli.neural.training.corpus import Corpus
 from iparse_cli.neural.training.learner import Learner
 from iparse_cli.neural.training.schedule import Progress, Schedule
 from iparse_cli.neural.training.starting_point import Networks
+from iparse_cli.neural.training.steady_shapes import use_steady_shapes
 from iparse_cli.storage import checkpoint
 from iparse_cli.storage.meter import Meter
 from iparse_cli.storage.training_run import TrainingRun, log
@@ -52,6 +53,8 @@ class Trainer:
         self.learner = Learner(recipe, networks, corpus.treebank_count).to(device)
         self._batch_maker = BatchMaker(corpus, recipe, networks.readout, networks.splitter)
         self._half = training_precision(device) if recipe.training.mixed_precision else None
+        if self._half and device.type == "cpu":
+            use_steady_shapes(self.learner)
         # On a CPU, bfloat16 makes scoring dev four times as fast too.
         runner = BatchRunner(device, half=self._half if device.type == "cpu" else None)
         self._encoding = Encoding(networks.splitter, networks.word_vectors, runner)

@@ -1,0 +1,44 @@
+"""Put a trained English model into models/, with its lemmas and features. Its card is left to be rewritten.
+
+Usage: python scripts/bundle_model.py TRAINED_FOLDER BUNDLED_FOLDER EWT_TRAIN GUM_TRAIN
+
+The two treebanks differ: only GUM lemmatises "people" as "person", or gives "you" a number.
+EWT's conventions win, so all that GUM adds is the lemmas of words that EWT lacks.
+"""
+
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from iparse_cli.data.sentence import Sentence
+from iparse_cli.data.words import UNSET
+from iparse_cli.formats.reading import read_treebanks
+from iparse_cli.morphology import learn_morphology
+from iparse_cli.storage.model_folder import CONFIG_FILE, open_model, record_checksums
+
+
+def only_new_lemmas(sentence: Sentence, known: set[tuple[str, str]]) -> Sentence:
+    lemmas, upos, _, _ = sentence.columns.filled(len(sentence.words))
+    words = zip(sentence.words, upos, lemmas, strict=True)
+    new = [UNSET if (form.lower(), tag) in known else lemma for form, tag, lemma in words]
+    return replace(sentence, columns=sentence.columns._replace(lemmas=new, feats=None))
+
+
+def main(trained: Path, bundled: Path, ewt_path: Path, gum_path: Path) -> None:
+    folder = open_model(str(trained))
+    bundled.mkdir(exist_ok=True)
+    for file in (trained / CONFIG_FILE, *folder.data_files):
+        shutil.copyfile(file, bundled / file.name)
+
+    ewt = list(read_treebanks([ewt_path]))
+    known = {(word.form.lower(), word.upos or UNSET) for sentence in ewt for word in sentence.annotated_words()}
+    gum = [only_new_lemmas(sentence, known) for sentence in read_treebanks([gum_path])]
+    has_feature_head = bool(folder.config.get("architecture", {}).get("feats"))
+    for name, content in learn_morphology(ewt + gum, features=not has_feature_head).items():
+        (bundled / name).write_bytes(content)
+    record_checksums(str(bundled))
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
