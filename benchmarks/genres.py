@@ -1,30 +1,27 @@
-"""Bracket scores for each genre of a split, by the documents.tsv beside it.
+"""The score for each genre of a split, by the documents.tsv beside it.
 
-Usage: python benchmarks/genres.py masc/test.mrg PRED
+Usage: python benchmarks/genres.py GOLD PRED
 """
 
 import csv
 import sys
 from pathlib import Path
 
-from iparse_cli.formats.reading import read_treebanks
-from iparse_cli.scoring.brackets import BracketScore
+import iparse_cli
 
 
 def main(gold_path: Path, predicted_path: Path) -> None:
-    gold, predicted = (list(read_treebanks([path])) for path in (gold_path, predicted_path))
+    gold, predicted = (list(iparse_cli.read(path)) for path in (gold_path, predicted_path))
     genres: dict[str, list[int]] = {}
     with gold_path.with_name("documents.tsv").open(encoding="utf-8") as listing:
         for document in csv.DictReader(listing, delimiter="\t"):
             if document["split"] == gold_path.stem:
                 first = int(document["first_sentence"])
                 genres.setdefault(document["genre"], []).extend(range(first, first + int(document["sentence_count"])))
-    print("| Genre | Words | F1 | POS accuracy |\n|---|---|---|---|")
+    print("| Genre | Words | F1 or LAS |\n|---|---|---|")
     for genre, rows in sorted(genres.items()):
-        score = BracketScore([gold[row] for row in rows], [predicted[row] for row in rows])
-        print(
-            f"| {genre} | {sum(len(gold[row].words) for row in rows):,} | {score.f1:.1f} | {score.pos_accuracy:.1f} |"
-        )
+        score = iparse_cli.evaluate([gold[row] for row in rows], [predicted[row] for row in rows])
+        print(f"| {genre} | {sum(len(gold[row].words) for row in rows):,} | {score.as_dict()[score.headline]:.1f} |")
 
 
 if __name__ == "__main__":

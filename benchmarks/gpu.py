@@ -23,9 +23,8 @@ def report(name: str, gold: list[Sentence], parsed: list[Sentence], reference: l
 
 def main(path: str) -> None:
     gold = list(iparse_cli.read(path))
-    reference = list(iparse_cli.load(device="cpu", float32=True).parse(gold))
-    report("CPU, float32", gold, reference, reference)
-    report("GPU, float32", gold, list(iparse_cli.load(device="cuda", float32=True).parse(gold)), reference)
+    reference = list(iparse_cli.load(device="cpu").parse(gold))
+    report("CPU", gold, reference, reference)
     report("GPU", gold, list(iparse_cli.load(device="cuda").parse(gold)), reference)
     print(f"{torch.cuda.get_device_name()}: {torch.cuda.max_memory_allocated() / 1e6:,.0f} MB at most")
     torch.cuda.empty_cache()

@@ -1,9 +1,11 @@
 """The input files: each sample in each form that some program reads, made when first needed."""
 
+import json
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
 import iparse_cli
@@ -12,6 +14,7 @@ from iparse_cli.storage.output import open_output
 
 IPARSE = str(Path(sys.executable).with_name("iparse"))
 
+_SENTENCES_A_RECORD = 5
 _DRAWN = {"lines": text_sample, "brackets": tree_sample}
 
 
@@ -24,6 +27,12 @@ def _tokenise(source: Path, target: Path) -> None:
         stream.writelines(" ".join(sentence.words) + "\n" for sentence in iparse_cli.read(source, format="lines"))
 
 
+def _as_records(source: Path, target: Path) -> None:
+    with source.open(encoding="utf-8") as lines, open_output(target) as stream:
+        while text := " ".join(map(str.strip, islice(lines, _SENTENCES_A_RECORD))):
+            print(json.dumps({"text": text}), file=stream)
+
+
 def _blank_heads(source: Path, target: Path) -> None:
     with source.open(encoding="utf-8") as lines, open_output(target) as stream:
         for line in lines:
@@ -33,12 +42,13 @@ def _blank_heads(source: Path, target: Path) -> None:
 
 _DERIVED: dict[str, tuple[str, Callable[[Path, Path], object]]] = {
     "tokens": ("lines", _tokenise),
+    "records": ("lines", _as_records),
     "ids": ("lines", _iparse("tag", "--format", "ids", "--input", "lines")),
-    "parsed": ("lines", _iparse("parse", "--format", "conllu", "--input", "lines")),
+    "parsed": ("lines", _iparse("parse", "--model", "en-transition", "--format", "conllu", "--input", "lines")),
     "tagged": ("parsed", _blank_heads),
     "conllu": ("brackets", _iparse("convert", "--to", "conllu")),
     "pred_brackets": ("conllu", _iparse("convert", "--to", "ptb")),
-    "pred_conllu": ("conllu", _iparse("parse", "--input", "conllu")),
+    "pred_conllu": ("conllu", _iparse("parse", "--model", "en-transition", "--input", "conllu")),
 }
 FORMS = [*_DRAWN, *_DERIVED]
 

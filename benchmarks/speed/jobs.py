@@ -45,19 +45,41 @@ def forms_in(command: str) -> list[str]:
 _READ_OUT = "write(load().readout([*map(int, line.split())] for line in open(ids) if line[0] != '#'), out)"
 _TAG = "open(out, 'w').writelines(str(sentence.tags) for sentence in load().tag(read(lines)))"
 _DEPENDENCIES = "write(load('en-transition').parse(read({})), out, 'conllu')"
+_K_BEST = "write(load().parse(read(lines), k_best=10), out, 'json')"
+_ACCURATE = "write(load('en-accurate').parse(read(lines)), out, 'json')"
+_SEARCH = "print(sum(1 for match in search('{}', read({}, format='{}'))))"
+_COMPLEXITY = "list(measure(read(brackets, format='ptb'), rows='sentences'))"
+_TRANSITION = "parse --model en-transition --format conllu"
+_BOTH = ("one", "all")
 
 JOBS = {
     "help": Job("--help"),
     "parse": Job("parse {lines}", 50_000, "write(load().parse(read(lines)), out)", million_on=("all",)),
     "tag": Job("tag {lines}", 50_000, _TAG, million_on=()),
     "readout": Job("readout {ids}", 100_000, _READ_OUT, million_on=()),
-    "parse-conllu": Job("parse --format conllu {lines}", api=_DEPENDENCIES.format("lines")),
-    "parse-tagged": Job("parse --input conllu {tagged}", api=_DEPENDENCIES.format("tagged, format='conllu'")),
+    "k-best": Job("parse --k-best 10 {lines}", 10_000, _K_BEST, million_on=()),
+    "parse-accurate": Job("parse --model en-accurate --format json {lines}", 50_000, _ACCURATE, million_on=()),
+    "parse-conllu": Job(f"{_TRANSITION} {{lines}}", api=_DEPENDENCIES.format("lines"), million_on=_BOTH),
+    "parse-records": Job(
+        f"{_TRANSITION} --input jsonl {{records}}", api=_DEPENDENCIES.format("records, format='jsonl'")
+    ),
+    "parse-tagged": Job(
+        f"{_TRANSITION} --input conllu {{tagged}}", api=_DEPENDENCIES.format("tagged, format='conllu'")
+    ),
+    "search-brackets": Job(
+        "search 'NP < PP' {brackets}", api=_SEARCH.format("NP < PP", "brackets", "ptb"), million_on=_BOTH
+    ),
+    "search-conllu": Job(
+        "search :passive {conllu}", api=_SEARCH.format(":passive", "conllu", "conllu"), million_on=_BOTH
+    ),
+    "complexity": Job("measure --rows sentences --input ptb {brackets}", 50_000, _COMPLEXITY, million_on=()),
     "show": Job("show {brackets}", 50_000, "write(read(brackets, format='ptb'), out, 'tree')", million_on=()),
     "measure": Job("measure {lines}", 2000, "list(measure(read(lines), load()))", million_on=()),
     "eval-brackets": Job("eval {brackets} {pred_brackets}", api="print(evaluate(brackets, pred_brackets).as_dict())"),
     "eval-conllu": Job("eval {conllu} {pred_conllu}", api="print(evaluate(conllu, pred_conllu).as_dict())"),
-    "to-conllu": Job("convert --to conllu {brackets}", api="write(read(brackets, format='ptb'), out, 'conllu')"),
+    "to-conllu": Job(
+        "convert --to conllu {brackets}", api="write(read(brackets, format='ptb'), out, 'conllu')", million_on=_BOTH
+    ),
     "to-ptb": Job("convert --to ptb {conllu}", api="write(read(conllu, format='conllu'), out, 'ptb')"),
 }
 

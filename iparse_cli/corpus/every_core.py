@@ -9,6 +9,7 @@ from iparse_cli.corpus.sharing import Work, shared_out
 from iparse_cli.data.framing import START
 from iparse_cli.data.tally import Tally
 from iparse_cli.errors import ErrorHandler
+from iparse_cli.formats.registry import format_by_extension
 from iparse_cli.formats.sources import Source
 
 if TYPE_CHECKING:
@@ -19,9 +20,17 @@ if TYPE_CHECKING:
 def converted(
     job: "ConversionJob", sources: Iterable[Source], threads: int | None, on_error: ErrorHandler, tally: Tally
 ) -> Iterator[str]:
-    """CoNLL-U numbers its sentences, so for that they are read here."""
+    """Brackets are read here if they become CoNLL-U, which numbers its sentences through all the files."""
+    sources = list(sources)
     if (size := process_count(threads)) == 1:
         return job.texts_of_sources(sources, START, on_error, tally)
+    if (
+        job.to == "conllu"
+        and len(sources) == 1
+        and (job.input_format or format_by_extension(sources[0].name)) == "conllu"
+    ):
+        parts = source_parts(sources, lambda source: "conllu" if job.format_of(source) == "conllu" else None)
+        return _results(job.texts_of_sources, parts, size, on_error, tally)
     if job.to == "conllu":
         return _results(
             job.texts, sentence_parts(job.read(sources, on_error), conllu_stays=True), size, on_error, tally

@@ -129,7 +129,7 @@ def _sound_parts(lines: list[str], width: int) -> tuple[list[list[str]], list[in
     if len(cells) != width * count or not all(cells):
         return None
     columns = [cells[at::width] for at in range(width)]
-    if "\t " in text and any(" " in column for column in columns[LEMMA:]):
+    if " " in text and any(" " in column for column in columns[LEMMA:]):
         return None
     heads = list(map(_HEAD_VALUES.get, columns[HEAD], repeat(count + 1)))
     return (columns, heads, others) if max(heads) <= count and columns[ID] == _IDS[:count] else None

@@ -147,6 +147,8 @@ class Architecture(Settings):
     predicts_next_tag: bool = False
     int8: bool = False
     """Whether a CPU computes in 8 bits, as well as storing them."""
+    int8_heads: bool = False
+    """Whether the heads' largest products are among those."""
     calibration: tuple[float, float] = (1.0, 0.0)
     """The slope and intercept that correct a confidence's log odds."""
 

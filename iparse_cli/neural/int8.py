@@ -10,6 +10,8 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
+from iparse_cli.neural.heads.arcs import ArcHead
+from iparse_cli.neural.heads.span_scorer import SpanScorer
 from iparse_cli.neural.layers import TransformerLayer
 
 Product = Callable[[Tensor], Tensor]
@@ -67,6 +69,16 @@ def convert(network: nn.Module, device: torch.device) -> None:
                     setattr(layer, name, _Int8Linear(child, kernel))
 
 
+def convert_heads(readout: nn.Module, device: torch.device) -> None:
+    """Replace the maps that run for every span, and the widest of those that run for every word."""
+    kernel = next(iter(kernels(device).values()))
+    for module in readout.modules():
+        if isinstance(module, SpanScorer | ArcHead):
+            for name, child in module.named_children():
+                if isinstance(child, nn.Linear) and name in ("project", "labels"):
+                    setattr(module, name, _Int8Linear(child, kernel))
+
+
 def _gelu_in_place(rows: Tensor) -> Tensor:
     # A contiguous tensor would go to oneDNN, which keeps a kernel for each shape: some 100 MB in all.
     torch.ops.aten.gelu_(rows.view(2, -1).T)
@@ -76,7 +88,8 @@ def _gelu_in_place(rows: Tensor) -> Tensor:
 class _Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, kernel: Kernel) -> None:
         super().__init__()
-        weight, self._bias = linear.weight.detach(), linear.bias.detach()
+        weight = linear.weight.detach()
+        self._bias = weight.new_zeros(len(weight)) if linear.bias is None else linear.bias.detach()
         scales = weight.abs().amax(1).clamp(min=1e-12) / 127
         self._product = kernel((weight / scales[:, None]).round_().to(torch.int8))
         self._scales = scales / _LEVELS

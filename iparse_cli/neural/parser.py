@@ -101,6 +101,8 @@ class NeuralParser(Parser):
         readout = load_readout(self._folder, self._runner.device)
         if self._in_int8:
             int8.convert(readout, self._runner.device)
+        if self._in_int8 and readout.architecture.int8_heads:
+            int8.convert_heads(readout, self._runner.device)
         return readout
 
     @property

@@ -75,6 +75,12 @@ def test_conversion(iparse, folder, name, to):
     alone_and_shared(iparse, "convert", folder / "plain.mrg", folder / name, folder / "plain.conllu", "--to", to)
 
 
+@pytest.mark.parametrize("name", ["plain.conllu", "plus.conllu"])
+def test_one_conllu_file_comes_back_as_it_was(iparse, folder, name):
+    tidied = alone_and_shared(iparse, "convert", folder / name, "--to", "conllu").stdout
+    assert tidied.startswith((folder / "plain.conllu").read_text())
+
+
 @pytest.mark.parametrize("name", ["broken.mrg", "broken.conllu"])
 @pytest.mark.parametrize("to", ["conllu", "text"])
 def test_a_fault_has_its_own_line_and_comes_after_the_good_sentences(iparse, folder, name, to):

@@ -37,6 +37,12 @@ def test_errors_give_line_and_cause(text, line, cause):
     assert caught.value.line == line
 
 
+@pytest.mark.parametrize("blank", ["", " "])
+def test_a_blank_cell_in_any_row_is_no_tag(blank):
+    (sentence,) = read(row(1) + f"2\tb c\t_\t{blank}\t_\t_\t1\t_\t_\t_\n", "conllu")
+    assert (sentence.words, sentence.columns.upos) == (["a", "b c"], None)
+
+
 def test_text_gets_multiword_tokens_and_spacing():
     text = "Ann's dog can't (really) sit."
     first, _, third = with_frames(read(f"{text}\n\nNo", "lines"))

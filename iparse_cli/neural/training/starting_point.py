@@ -63,6 +63,7 @@ def above_the_encoder(recipe: ChartRecipe, sentences: Sequence[Sentence], old: A
         "predicts_next_tag": is_incremental,
         # A frozen encoder keeps its arithmetic, and so its tags.
         "int8": recipe.training.store == "int8" and (old is None or old.int8 or recipe.training.encoder_rate > 0),
+        "int8_heads": recipe.training.store == "int8",
         **inventories(recipe, sentences, old, prefixes=is_incremental and recipe.data.prefixes > 0),
     }
 
