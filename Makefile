@@ -36,8 +36,8 @@ experiment: install
 
 # Distillation: the teacher learns from treebanks and labels other text, and the bundled models learn from both.
 # Every stage resumes. PARTS says which of the text's 60 shuffled parts to label and learn from.
-PARTS ?= $(shell seq -w 1 19)
-TRANSITION_PARTS ?= $(shell seq -w 1 19 | head -n 8)
+PARTS ?= $(shell seq -w 1 13)
+TRANSITION_PARTS ?= $(wordlist 1,8,$(PARTS))
 # The commit whose bundled models are continued.
 START ?= cd8b05e
 MASC := $(TREEBANKS)/masc/train.mrg.xz
@@ -83,7 +83,8 @@ en-accurate en-incremental: en-%: $(WORK)/%-heads/config.json labelled
 .PRECIOUS: $(WORK)/%-heads/config.json
 $(WORK)/%-heads/config.json: $(WORK)/start/models $(GUM)
 	$(TRAIN) $(MASC) $(EWT) $(GUM) --recipe $(RECIPE_$*) --init $</en-incremental --out $(@D) \
-		--set 'data.weights=[0.6, 1.5, 1.5]' --set training.store=float32
+		--set 'data.weights=[0.6, 1.5, 1.5]' --set training.epochs=1 --set training.store=float32 \
+		--set training.encoder_rate=1.5e-4 --set training.rate=2.5e-4
 
 en-transition: $(WORK)/start/models $(GUM) labelled
 	cat $(TRANSITION_PARTS:%=$(LABELLED)/dependencies/%.conllu) > $(LABELLED)/for-transition.conllu

@@ -53,3 +53,7 @@ def test_old_tags_without_a_header_are_read_by_the_retired_name(iparse):
 def test_a_retired_model_takes_no_words(iparse, command):
     result = iparse(command, "--model", RETIRED, stdin="Rain fell.\n", status=1)
     assert result.stderr.startswith(f"{RETIRED} is only a read-out")
+
+
+def test_tags_from_the_second_release_are_read_out_as_they_were(iparse):
+    assert iparse("readout", FILES / "en-incremental-0.2.0.tagged").stdout == text("en-incremental-0.2.0.mrg")
