@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from iparse_cli.data.frame import Frame
 from iparse_cli.data.normalise import normalise
@@ -11,6 +12,9 @@ from iparse_cli.data.windows import within_limit
 from iparse_cli.errors import ErrorHandler, UsageError, stop
 from iparse_cli.formats.conllu import DECLARES_COLUMNS
 from iparse_cli.formats.sources import StrPath
+
+if TYPE_CHECKING:
+    from iparse_cli.conversion.head_table import HeadTable
 
 
 def convert(
@@ -23,13 +27,19 @@ def convert(
     if to not in ("ptb", "conllu"):
         raise UsageError(f"cannot convert to {to!r}; choose ptb or conllu")
     from iparse_cli.conversion.head_table import read_head_table
-    from iparse_cli.conversion.sentences import with_dependencies, with_phrases
+    from iparse_cli.conversion.sentences import with_phrases
 
-    sentences = within_limit(sentences, on_error)
     if to == "ptb":
-        return with_phrases(sentences, on_error)
-    sentences = _tagged(sentences, on_error)
-    return with_dependencies(sentences, read_head_table(head_rules) if head_rules else None)
+        return with_phrases(within_limit(sentences, on_error), on_error)
+    return to_dependencies(sentences, read_head_table(head_rules) if head_rules else None, on_error)
+
+
+def to_dependencies(
+    sentences: Iterable[Sentence], table: "HeadTable | None", on_error: ErrorHandler
+) -> Iterator[Sentence]:
+    from iparse_cli.conversion.sentences import with_dependencies
+
+    return with_dependencies(_tagged(within_limit(sentences, on_error), on_error), table)
 
 
 def _tagged(sentences: Iterable[Sentence], on_error: ErrorHandler) -> Iterator[Sentence]:

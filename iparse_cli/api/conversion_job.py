@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from iparse_cli.api.conversion import convert, normalised, with_comments
+from iparse_cli.api.conversion import normalised, to_dependencies, with_comments
 from iparse_cli.api.files import as_texts
 from iparse_cli.data.framing import Position, with_frames
 from iparse_cli.data.sentence import Sentence
@@ -14,20 +15,21 @@ from iparse_cli.formats.recognising import treebank_format
 from iparse_cli.formats.settings import ReadSettings
 from iparse_cli.formats.sources import Source
 
+if TYPE_CHECKING:
+    from iparse_cli.conversion.head_table import HeadTable
+
 
 @dataclass(frozen=True)
 class ConversionJob:
     to: str
     input_format: str | None
-    head_rules: str | None
+    head_table: "HeadTable | None"
     strip_traces: bool
     strip_function_tags: bool
     indent: bool
     comments: bool | None
 
     def __post_init__(self) -> None:
-        if self.head_rules and self.to != "conllu":
-            raise UsageError("--head-rules goes with --to conllu")
         if self.indent and self.to != "ptb":
             raise UsageError("--indent goes with --to ptb")
         if self.comments is not None and self.to != "ptb":
@@ -57,6 +59,6 @@ class ConversionJob:
             sentences = normalised(sentences, **keeping)
         if self.to == "conllu":
             sentences = with_frames(sentences, position)
-        if self.head_rules:
-            sentences = convert(sentences, self.to, head_rules=self.head_rules, on_error=on_error)
+        if self.head_table:
+            sentences = to_dependencies(sentences, self.head_table, on_error)
         return as_texts(sentences, "ptb-indented" if self.indent else self.to, on_error)

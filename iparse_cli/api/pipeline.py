@@ -60,7 +60,7 @@ class Pipeline:
         job, name = self.job, name_of(name)
         settings = ReadSettings(self.folder.segmenter(), job.text_field, job.id_field)
         source = Source(name, read_pieces(str(path), name, job.encoding))
-        return self._watching_script(read_source(source, job.input_format, on_error, settings))
+        return self._watching_script(within_limit(read_source(source, job.input_format, on_error, settings), on_error))
 
     def parse(
         self, sentences: Iterable[Sentence], output: StrPath | None, on_error: ErrorHandler, tally: Tally
@@ -75,7 +75,7 @@ class Pipeline:
         job = self.job
         gives_arcs = Provides.DEPENDENCIES in self.folder.provides
         if job.output_format == "conllu" or (job.output_format == "json" and gives_arcs):
-            sentences = with_frames(within_limit(sentences, on_error), position)
+            sentences = with_frames(sentences, position)
         parsed = tally.counting(self._parsed(sentences, on_error))
         return as_texts(parsed, job.output_format, on_error, ranges=job.ranges)
 

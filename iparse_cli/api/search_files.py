@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TextIO
 
 from iparse_cli.analysis.announcements import announced_document
@@ -21,7 +21,7 @@ from iparse_cli.data.framing import Position
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tally import Tally
 from iparse_cli.data.windows import within_limit
-from iparse_cli.errors import DataError, ErrorHandler
+from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.formats.bracket_blocks import COMMENT_MARKS
 from iparse_cli.formats.reading import read_source
 from iparse_cli.formats.recognising import plain_opening, treebank_format
@@ -34,6 +34,7 @@ from iparse_cli.search import reports
 from iparse_cli.search.query import Hit, Query
 from iparse_cli.storage.model_folder import ModelFolder
 
+_SENTENCES_TRIED = 10
 _OPENS_TREE_OF_BARE_WORDS = re.compile(r"\s*\((ROOT|TOP|S|SBARQ?|SINV|SQ|(AD[JV]|[CDINPTV])P)(-\S+)?\s")
 
 
@@ -62,6 +63,16 @@ class FileSearch:
     def format_of(self, source: Source) -> str | None:
         known = self._options["input_format"] or source.format
         return known or format_by_extension(source.name) or _treebank_in(source)
+
+    def format_to_cut(self, opening: Source) -> str | None:
+        """None unless a file's opening has the columns that the pattern asks about, and so answers for the rest."""
+        chosen = self.format_of(opening)
+        if self._query.needs and chosen in TREEBANK_FORMATS:
+            try:
+                list(with_columns_checked(self._query, islice(self._read(opening, stop), _SENTENCES_TRIED)))
+            except DataError:
+                return None
+        return chosen
 
     def findings(self, sources: Iterable[Source], _: Position, on_error: ErrorHandler, tally: Tally) -> Iterator[Any]:
         """Pairs of a file and a count, or the lines of a concordance. Neither needs to know of earlier sentences."""

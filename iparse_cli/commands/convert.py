@@ -36,6 +36,7 @@ _TARGETS = ["ptb", "conllu", "json", "text"]
 def command(
     files: tuple[str, ...],
     to: str | None,
+    head_rules: str | None,
     output: str | None,
     threads: int | None,
     encoding: str,
@@ -56,7 +57,14 @@ def command(
 
     if not (to := to or format_named_by(output, _TARGETS)):
         raise click.UsageError("name the format to write with --to")
-    job = ConversionJob(to, **choices)
+    if head_rules and to != "conllu":
+        raise click.UsageError("--head-rules goes with --to conllu")
+    table = None
+    if head_rules:
+        from iparse_cli.conversion.head_table import read_head_table
+
+        table = read_head_table(head_rules)
+    job = ConversionJob(to, head_table=table, **choices)
     with (
         error_handler(skip_errors) as on_error,
         progress(files, output, encoding) as tally,

@@ -17,7 +17,7 @@ def error_handler(skip_errors: bool) -> Iterator[ErrorHandler]:
     def report(error: DataError) -> None:
         nonlocal skipped
         skipped += 1
-        click.echo(error, sys.stderr)  # A progress bar may have replaced the stream.
+        click.echo(error, sys.stderr, err=True)  # A progress bar may have replaced the stream.
 
     yield report if skip_errors else stop
     if skipped:

@@ -42,7 +42,7 @@ def searched(search: "FileSearch", threads: int | None, on_error: ErrorHandler, 
     """The search's ``findings`` in all its input."""
     if (size := process_count(threads)) == 1 or search.parses_afresh:
         return search.findings(search.sources(), START, on_error, tally)
-    return _results(search.findings, source_parts(search.sources(), search.format_of), size, on_error, tally)
+    return _results(search.findings, source_parts(search.sources(), search.format_to_cut), size, on_error, tally)
 
 
 def _results(work: Work, parts: Iterable[Part], size: int, on_error: ErrorHandler, tally: Tally) -> Iterator[Any]:

@@ -1,24 +1,30 @@
-"""Workers on this machine's other cores."""
+"""Workers on this machine's other cores.
+
+Each has a pipe of its own, so that a death at any moment is an end of file. ProcessPoolExecutor would wait for ever
+for a result that was cut short, and cannot stop a part that has begun.
+"""
 
 import os
 import signal
+import sys
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
-from threading import Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from iparse_cli.corpus.parts import Part
-from iparse_cli.corpus.sharing import Done, Work, do_part
+from iparse_cli.corpus.sharing import Done, Order, Work, do_part
 from iparse_cli.errors import IparseError
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from multiprocessing import Process
+    from multiprocessing.connection import Connection
 
 # More would only wait for the one process that reads and writes.
 _MOST_BY_DEFAULT = 16
-
-_work: Work
+# A terminal sends these to the whole group, and only the main process should answer them.
+_STOPPING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGHUP")]
 
 
 def process_count(threads: int | None) -> int:
@@ -27,20 +33,56 @@ def process_count(threads: int | None) -> int:
 
 
 class Processes:
-    """They start only when they are given a part, so that a fork inherits the model that the first part loaded."""
+    """Each starts only when there is a part for it, so that a fork inherits the model that the first part loaded."""
 
     helps_at_once = False
 
     def __init__(self, work: Work, size: int) -> None:
         self.work, self.size = work, size
-        self.pool: ProcessPoolExecutor | None = None
+        self._processes: dict[Connection, Process] = {}
+        self._waiting: deque[Order] = deque()
+        self._busy: dict[Any, Order] = {}
 
     def start(self, part: Part, skips_errors: bool) -> Callable[[], Done]:
-        from concurrent.futures import ProcessPoolExecutor
+        self._waiting.append(order := Order(part, skips_errors))
+        self._collect(seconds=0)
+        return partial(self._result, order)
 
-        self.pool = self.pool or ProcessPoolExecutor(self.size, initializer=_begin, initargs=(self.work,))
-        with _reporting_deaths():
-            return partial(_result, self.pool.submit(_do, part, skips_errors))
+    def dismiss(self) -> None:
+        for pipe, process in self._processes.items():
+            process.kill()
+            process.join()
+            pipe.close()
+
+    def _result(self, order: Order) -> Done:
+        while order.done is None:
+            self._collect(seconds=None)
+        return order.done
+
+    def _collect(self, seconds: float | None) -> None:
+        from multiprocessing.connection import wait
+
+        while len(self._processes) < min(len(self._busy) + len(self._waiting), self.size):
+            self._hire()
+        try:
+            ready: list[Any] = wait(list(self._busy), seconds)
+            for pipe in ready:
+                self._busy.pop(pipe).done = pipe.recv()
+            while self._waiting and len(self._busy) < self.size:
+                pipe = next(pipe for pipe in self._processes if pipe not in self._busy)
+                self._busy[pipe] = order = self._waiting.popleft()
+                pipe.send(order)
+        except (EOFError, OSError):
+            raise IparseError("iparse: a worker process was killed; if memory ran out, lower --threads") from None
+
+    def _hire(self) -> None:
+        from multiprocessing import Pipe, Process
+
+        ours, theirs = Pipe()
+        process = Process(target=_serve, args=(self.work, theirs, [ours, *self._processes]), daemon=True)
+        with theirs, _signals_held_back():
+            process.start()
+            self._processes[ours] = process
 
 
 @contextmanager
@@ -49,43 +91,30 @@ def processes(work: Work, size: int) -> Iterator[Processes]:
     try:
         yield crew
     finally:
-        if crew.pool:
-            crew.pool.shutdown(cancel_futures=True)
-
-
-def _result(future: "Future[Done]") -> Done:
-    with _reporting_deaths():
-        return future.result()
+        crew.dismiss()
 
 
 @contextmanager
-def _reporting_deaths() -> Iterator[None]:
-    from concurrent.futures import BrokenExecutor
-
+def _signals_held_back() -> Iterator[None]:
+    """A child inherits this, and so is safe from them while it starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING_SIGNALS)
     try:
         yield
-    except BrokenExecutor:
-        raise IparseError("iparse: a worker process was killed; if memory ran out, lower --threads") from None
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _begin(work: Work) -> None:
-    global _work
-    _work = work
-    # Ctrl-C reaches the whole group, and only the main process should answer it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for name in ("SIGTERM", "SIGHUP"):
-        if (number := getattr(signal, name, None)) and callable(signal.getsignal(number)):
-            signal.signal(number, signal.SIG_DFL)
-    Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _do(part: Part, skips_errors: bool) -> Done:
-    return do_part(_work, part, skips_errors)
+def _serve(work: Work, pipe: "Connection", parents_ends: list["Connection"]) -> None:
+    for number in _STOPPING_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # A fork holds copies of them, which would hide the parent's death.
+    for end in parents_ends:
+        end.close()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            order = pipe.recv()
+            pipe.send(do_part(work, order.part, order.skips_errors))

@@ -4,7 +4,6 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ import ray
 from ray.exceptions import RayError, RayTaskError
 
 from iparse_cli.corpus.parts import Part
-from iparse_cli.corpus.sharing import Done, Work, do_part
+from iparse_cli.corpus.sharing import Done, Order, Work, do_part
 from iparse_cli.errors import DataError, IparseError, UsageError
 
 TRIES = 3
@@ -61,27 +60,19 @@ class _Actor:
         return do_part(self._work, part, skips_errors)
 
 
-@dataclass
-class _Order:
-    part: Part
-    skips_errors: bool
-    deaths: int = 0
-    done: Done | None = None
-
-
 class Actors:
     helps_at_once = True
 
     def __init__(self, work: Work, staffing: Staffing) -> None:
         self.work, self.size = work, staffing.workers
         self._kind = ray.remote(_Actor).options(num_cpus=staffing.cpus, num_gpus=staffing.gpus)
-        self._waiting: deque[_Order] = deque()
+        self._waiting: deque[Order] = deque()
         self._idle: list[Any] = []
-        self._busy: dict[Any, tuple[Any, _Order | None]] = {}
+        self._busy: dict[Any, tuple[Any, Order | None]] = {}
         self._failed_starts = 0
 
     def start(self, part: Part, skips_errors: bool) -> Callable[[], Done]:
-        self._waiting.append(order := _Order(part, skips_errors))
+        self._waiting.append(order := Order(part, skips_errors))
         self._collect(seconds=0)
         return partial(self._result, order)
 
@@ -89,7 +80,7 @@ class Actors:
         for actor in [*self._idle, *(actor for actor, _ in self._busy.values())]:
             ray.kill(actor)
 
-    def _result(self, order: _Order) -> Done:
+    def _result(self, order: Order) -> Done:
         while order.done is None:
             self._collect(seconds=None)
         return order.done
@@ -119,7 +110,7 @@ class Actors:
             actor = self._kind.remote(self.work)
             self._busy[actor.arrive.remote()] = actor, None
 
-    def _note_death(self, order: _Order | None, error: RayError) -> None:
+    def _note_death(self, order: Order | None, error: RayError) -> None:
         if order is None:
             self._failed_starts += 1
             if self._failed_starts >= TRIES * self.size:

@@ -30,6 +30,16 @@ class Done:
     tally: Tally = field(default_factory=Tally)
 
 
+@dataclass
+class Order:
+    """A part that a crew has taken on."""
+
+    part: Part
+    skips_errors: bool
+    deaths: int = 0
+    done: Done | None = None
+
+
 def do_part(work: Work, part: Part, skips_errors: bool) -> Done:
     """What a worker runs. Nobody reads its own standard error."""
     done, held = Done(), BufferingHandler(capacity=sys.maxsize)

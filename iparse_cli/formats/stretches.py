@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain
 
+from iparse_cli.errors import DataError, stop
 from iparse_cli.formats.bracket_blocks import WRAPPERS
 from iparse_cli.formats.sources import Source
 
@@ -35,28 +36,31 @@ def _cut(source: Source, format_of: FormatOf) -> Generator[Source, None, Source 
     """Yield stretches, and return what is left if it must be read in turn."""
     pieces, held, line, kind = iter(source.pieces), "", 1, None
     while True:
-        held, has_paused = _filled(held, pieces)
+        held, interruption = _filled(held, pieces)
         is_last = len(held) < STRETCH_CHARACTERS
-        kind = kind or (None if has_paused else format_of(Source(source.name, [held])))
-        end = None if has_paused else _safe_end(held, kind, is_last=is_last, is_first=line == 1)
+        kind = kind or (None if interruption else format_of(Source(source.name, [held])))
+        end = None if interruption else _safe_end(held, kind, is_last=is_last, is_first=line == 1)
         if end is None:
-            return Source(source.name, chain([held], [None] * has_paused, pieces), line, kind)
+            return Source(source.name, chain([held], interruption or (), pieces), line, kind)
         yield Source(source.name, [held[:end]], line, kind)
         if is_last:
             return None
         held, line = held[end:], line + held.count("\n", 0, end)
 
 
-def _filled(held: str, pieces: Iterator[str | None]) -> tuple[str, bool]:
-    """With more text, up to a stretch's size, and whether the input paused with some of it unanswered."""
+def _filled(held: str, pieces: Iterator[str | None]) -> tuple[str, Iterable[None] | None]:
+    """With more text, up to a stretch's size. Any pause or fault that came first is given back, to follow the text."""
     parts, size = [held], len(held)
-    for piece in pieces:
-        if piece is None and size:
-            return "".join(parts), True
-        parts.append(piece or "")
-        if (size := size + len(parts[-1])) >= STRETCH_CHARACTERS:
-            break
-    return "".join(parts), False
+    try:
+        for piece in pieces:
+            if piece is None and size:
+                return "".join(parts), [None]
+            parts.append(piece or "")
+            if (size := size + len(parts[-1])) >= STRETCH_CHARACTERS:
+                break
+    except DataError as error:
+        return "".join(parts), map(stop, [error])
+    return "".join(parts), None
 
 
 def _safe_end(text: str, kind: str | None, *, is_last: bool, is_first: bool) -> int | None:

@@ -42,7 +42,7 @@ _EMOJI_TAIL = r"\ufe0f\u20e3\p{Emoji_Modifier}"
 _RULES = [
     r"-[LR][RSC]B-",
     ADDRESS,
-    r"(?:[A-Za-z]\+\+\d{0,2}|[A-GJ]#|(?<![\w.])\.(?:NET|Net)|(?:ASP|VB|ADO)\.NET)(?![\w+#])",
+    r"(?:[A-Za-z]{1,20}\+\+\d{0,2}|[A-GJ]#|(?<![\w.])\.(?:NET|Net)|(?:ASP|VB|ADO)\.NET)(?![\w+#])",
     r"\d{1,4}[A-Za-z]?(?:\.\d{1,4})*(?:\((?:[A-Za-z]|[ivx]{2,5}|\d{1,2})\))+",  # A clause of a law: 4(b)(ii).
     r"Nos?\.(?=\d)",
     r"(?<!\w)[@#][^\W\d]\w*",

@@ -1,5 +1,6 @@
 """Several processes give what one does."""
 
+import gzip
 import os
 import pty
 import random
@@ -88,6 +89,19 @@ def test_a_fault_has_its_own_line_and_comes_after_the_good_sentences(iparse, fol
     assert "skipped" in alone_and_shared(iparse, "convert", folder / name, "--to", to, "--skip-errors").stderr
 
 
+def test_what_was_read_before_a_damaged_end_comes_out(iparse, folder, tmp_path):
+    (tmp_path / "cut.mrg.gz").write_bytes(gzip.compress((folder / "plain.mrg").read_bytes())[:-100])
+    assert (
+        "cannot be read" in alone_and_shared(iparse, "convert", tmp_path / "cut.mrg.gz", "--to=text", status=1).stderr
+    )
+
+
+def test_a_column_that_a_file_has_only_later_on_can_be_searched(iparse, folder, tmp_path):
+    late = tmp_path / "late.conllu"
+    late.write_text((folder / "plain.conllu").read_text() + "1\tRains\train\tNOUN\t_\t_\t0\troot\t_\t_\n\n")
+    assert alone_and_shared(iparse, "search", "{lemma:rain}", late, "--count").stdout == "1\n"
+
+
 @pytest.mark.parametrize("pattern", ["NP < DT", "{} >nsubj {}"])
 @pytest.mark.parametrize("options", [[], ["--count"]])
 def test_search(iparse, folder, pattern, options):
@@ -125,6 +139,7 @@ def test_a_killed_process_leaves_no_other_and_no_output(folder, tmp_path, victim
         (workers[0] if victim == "worker" else main).kill()
         _, messages = main.communicate(timeout=60)
     assert ("a worker process was killed" in messages) == (victim == "worker")
+    assert "Traceback" not in messages
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(workers, timeout=1)[1])
     assert not (tmp_path / "out.conllu").exists()
 

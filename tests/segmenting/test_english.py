@@ -31,7 +31,7 @@ def test_a_model_without_a_segmenter_keeps_the_rules(tmp_path):
 @pytest.mark.parametrize(
     "tokens",
     [
-        "C++|, C#|, F#|, g++ or C++17|.",
+        "C++|, C#|, F#|, g++ or Notepad++ or C++17|.",
         "(|.NET|) and ASP.NET|.",
         "a|+|b i++|; #tag",
         "(|https://example.org/a_(b)?x=1|)|, www.example.org/Ely_(city,_UK)|.",
