@@ -8,7 +8,7 @@ from iparse_cli.data.tree import TRACE_POS, Phrase, Tree, in_bracket_order
 from iparse_cli.data.words import UNSET, Columns
 
 _BACKSLASH = re.compile(r"\\(?=[/*])")
-_FEATURES = re.compile(r"(.+?)(##.*##)(.*)")
+_FEATURES = re.compile(r"(.+?)(##.*##)([^#]*)")
 _LEMMA_KEYS = ("lem=", "lemma=")
 _EMPTY_CATEGORY = re.compile(r"(0|\*|\*[A-Za-z]+\*)([-=]\d+)*")
 _NOT_TEXT = ("CODE", "METADATA")
