@@ -162,7 +162,8 @@ def _in_standard_order(row: Row, names: list[str], extra: list[str], index: int,
     if len(row) != len(names):
         cause = f"expected the {len(names)} tab-separated columns of global.columns, found {len(row)}"
         raise DataError(cause, line=first_line + index)
-    cells = {"ID": str(index + 1)} | dict(zip(names, row, strict=True))
+    # A column that was added to a CRLF file leaves a CR before it.
+    cells = {"ID": str(index + 1)} | {name: cell.rstrip("\r") for name, cell in zip(names, row, strict=True)}
     return [cells.get(name, UNSET) for name in COLUMN_NAMES + extra]
 
 

@@ -43,6 +43,11 @@ def test_a_blank_cell_in_any_row_is_no_tag(blank):
     assert (sentence.words, sentence.columns.upos) == (["a", "b c"], None)
 
 
+def test_a_carriage_return_before_an_added_column_is_no_part_of_the_cell():
+    (sentence,) = read("# global.columns = FORM MINE\nRain\r\tx\n", "conllu")
+    assert sentence.words == ["Rain"]
+
+
 def test_text_gets_multiword_tokens_and_spacing():
     text = "Ann's dog can't (really) sit."
     first, _, third = with_frames(read(f"{text}\n\nNo", "lines"))
