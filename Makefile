@@ -36,7 +36,7 @@ experiment: install
 
 # Distillation: the teacher learns from treebanks and labels other text, and the bundled models learn from both.
 # Every stage resumes. PARTS says which of the text's 60 shuffled parts to label and learn from.
-PARTS ?= $(shell seq -w 1 13)
+PARTS ?= $(shell seq -w 1 11)
 TRANSITION_PARTS ?= $(wordlist 1,8,$(PARTS))
 # The commit whose bundled models are continued.
 START ?= cd8b05e
