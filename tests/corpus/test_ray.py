@@ -33,7 +33,7 @@ def kill_a_helper(driver):
 def kill_a_writer(driver, out):
     """Kill a worker while it has an output half written, and tell what Ray was running at that moment."""
     while driver.poll() is None:
-        for scratch in out.glob("*/.*.txt.conllu.*.partial"):
+        for scratch in out.glob("[ab]/.*.txt.conllu.*.partial"):
             with suppress(FileNotFoundError, psutil.NoSuchProcess):
                 if not scratch.stat().st_size:
                     continue

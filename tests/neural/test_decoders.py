@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from iparse_cli.data.dependencies import dependents_of, is_tree, top_down
+from iparse_cli.neural.decoders.punctuation import with_punctuation_projective
 from iparse_cli.neural.decoders.spanning_tree import best_forest, best_heads
 from iparse_cli.neural.heads.relation_rules import RelationRules
 from iparse_cli.neural.heads.span_distribution import SpanDistribution
@@ -85,6 +86,21 @@ def test_the_spanning_tree_and_forest_are_the_best_of_all(length):
         scores = np.random.default_rng(seed).normal(size=(length, length + 1))
         for decode, candidates in ((best_heads, trees), (best_forest, forests)):
             assert decode(scores) == candidates[scores[np.arange(length), candidates].sum(1).argmax()].tolist()
+
+
+def test_punctuation_takes_its_best_head_that_crosses_no_arc():
+    # The mark, word 3, lies under the arc from 4 to 2, and so cannot reach 1 or 5.
+    scores = np.tile([9.0, 8, 1, 0, 2, 7], (5, 1))
+    assert with_punctuation_projective([0, 4, 1, 1, 1], [2], scores) == [0, 4, 4, 1, 1]
+    assert with_punctuation_projective([0, 4, 2, 1, 1], [2], scores) == [0, 4, 2, 1, 1]
+
+
+def test_only_a_fixed_expression_makes_an_adverb_of_a_preposition():
+    relations, heads, places = ["advmod", "fixed", "nsubj", "obl", "root"], np.array([3, 1, 0]), np.arange(1, 4)
+    for second, expected in ((1, 0), (2, 3)):
+        scores = np.float32([[2, 0, 0, 1, 0], np.eye(5)[second], np.eye(5)[4]])
+        chosen = RelationRules(relations, {}).choose(scores, ["ADP", "NOUN", "VERB"], places, heads, is_prefix=False)
+        assert chosen == [expected, second, 4]
 
 
 def test_relations_obey_the_rules_whatever_the_scores():

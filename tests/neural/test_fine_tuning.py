@@ -89,7 +89,7 @@ def test_the_saved_recipe_and_card_say_what_was_done(fine_tune, toy_model, tiny_
     "setting",
     [
         *("encoder.pretrained=other", "encoder.runner=transformers", "encoder.causal=false", "encoder.layers=1"),
-        *("encoder.window=128", "encoder.start_token=false", "bottleneck.width=8", "bottleneck.distance=euclidean"),
+        *("encoder.window=128", "encoder.output_scale=0.5", "bottleneck.width=8", "bottleneck.distance=euclidean"),
     ],
 )
 def test_what_the_weights_fix_is_refused(fine_tune, toy_model, tmp_path, setting):

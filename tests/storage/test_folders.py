@@ -15,7 +15,7 @@ from iparse_cli.transition.files import PARSER_FILE, VECTORS_FILE
 from iparse_cli.transition.tokens import PretrainedVectors
 
 
-@pytest.mark.parametrize(("name", "megabytes"), [("en-incremental", 30), ("en-transition", 15)])
+@pytest.mark.parametrize(("name", "megabytes"), [("en-accurate", 35), ("en-incremental", 30), ("en-transition", 15)])
 def test_bundled_models_are_small_and_described(iparse, name, megabytes):
     assert open_model(name).megabytes <= megabytes
     assert {path.suffix for path in open_model(name).path.iterdir()} <= {".json", ".safetensors", ".md"}

@@ -13,6 +13,7 @@ from iparse_cli.data.dependencies import dependents_of, is_tree, top_down
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import UNSET, Arcs
 from iparse_cli.neural.config import Architecture
+from iparse_cli.neural.decoders.punctuation import with_punctuation_projective
 from iparse_cli.neural.decoders.spanning_tree import best_forest, best_heads
 from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, Request, cut_up, numbers_of
 from iparse_cli.neural.heads.relation_rules import RelationRules
@@ -88,9 +89,12 @@ class ArcHead(Head):
         by_word = scores[words].cpu().numpy()
         trees = list(cut_up(by_word.argmax(1).tolist(), lengths))
         for index, (heads, first) in enumerate(zip(trees, accumulate(lengths, initial=0), strict=False)):
+            own = by_word[first : first + len(heads), : len(heads) + 1]
             if not (_has_no_cycle(heads) if request.prefixes else is_tree(heads)):
-                own = by_word[first : first + len(heads), : len(heads) + 1]
                 trees[index] = best_forest(own) if request.prefixes else best_heads(own)
+            if self._rules.is_ud and not request.prefixes:
+                marks = [at for at, tag in enumerate(upos[first : first + len(heads)]) if tag == "PUNCT"]
+                trees[index] = with_punctuation_projective(trees[index], marks, own)
         chosen = np.array([head for tree in trees for head in tree])
         scores = self._relation_scores(roles, reading, words, on_device(chosen, scores.device))
         places = words.place.cpu().numpy()

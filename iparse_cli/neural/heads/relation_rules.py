@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.data.words import UNSET
 from iparse_cli.neural.heads.head import Indices, numbers_of
 
 _HEAD_FIRST = ("appos", "conj", "fixed", "flat", "goeswith")
 # A predicate has at most one dependent from each group. A subject marked :outer belongs to an enclosing clause.
 _AT_MOST_ONE = (("nsubj", "csubj"), ("obj",))
+_MAY_BE_ADVMOD = ("ADV", "ADJ", "CCONJ", "DET", "PART", "SYM", UNSET)
 # A rule may be broken only where every relation breaks one.
 _PENALTY = 1e4
 
@@ -24,7 +26,9 @@ class RelationRules:
         universal = [name.partition(":")[0] for name in relations]
         self._is_root = np.isin(universal, "root")
         # Other schemes share some of these names, and not the rules.
-        is_ud = self._is_root.any() and "nsubj" in universal and "obl" in universal
+        self.is_ud = is_ud = bool(self._is_root.any()) and "nsubj" in universal and "obl" in universal
+        self._is_advmod = np.isin(universal, "advmod") & is_ud
+        self._joins_words = np.isin(universal, ("fixed", "goeswith"))
         self._is_head_first = np.isin(universal, _HEAD_FIRST) & is_ud
         is_plain = np.array([not name.endswith(":outer") for name in relations])
         self._groups = [np.isin(universal, group) & is_plain for group in _AT_MOST_ONE if is_ud]
@@ -40,6 +44,10 @@ class RelationRules:
         against_root = self._is_root & (heads > 0)[:, None] if is_prefix else self._is_root != (heads == 0)[:, None]
         scores = scores - _PENALTY * (unfit + 4 * against_root)
         head_rows = np.where(heads > 0, np.arange(len(heads)) - places + heads, -1)
+        # A fixed expression may act as any part of speech.
+        is_no_adverb = np.array([tag not in _MAY_BE_ADVMOD for tag in upos])
+        is_no_adverb[head_rows[self._joins_words[scores.argmax(1)] & (head_rows >= 0)]] = False
+        scores -= _PENALTY * (is_no_adverb[:, None] & self._is_advmod)
         # A word that loses its place in one group may turn to the other.
         while any([_settle(scores, group, head_rows) for group in self._groups]):  # noqa: C419
             pass
