@@ -15,7 +15,7 @@ def with_punctuation_projective(heads: list[int], marks: list[int], scores: NDAr
         if not chosen[mark] or not _crosses(left[mark], right[mark], left, right).any():
             continue
         spans = np.minimum(places, mark + 1)[:, None], np.maximum(places, mark + 1)[:, None]
-        is_free = ~_crosses(*spans, left, right).any(1)
+        is_free = _crosses(*spans, left, right).sum(1) == 0
         is_free[marks] = False
         if is_free.any():
             chosen[mark] = places[is_free][scores[mark, 1:][is_free].argmax()]
