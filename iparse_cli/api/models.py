@@ -29,7 +29,7 @@ def load(
 ) -> Parser:
     """A bundled model by name, a model folder, or a Hugging Face Hub repository.
 
-    ``float32`` forgoes the faster arithmetic: 8 bits on a CPU, and half precision on a GPU.
+    ``float32`` forgoes the faster arithmetic: a model's 8-bit products, or else half precision on a GPU.
     """
     return load_folder(open_model(str(model or INCREMENTAL_MODEL)), device, threads, batch_size, float32)
 

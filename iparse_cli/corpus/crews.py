@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from iparse_cli.api.job import Job
 from iparse_cli.api.pipeline import Pipeline
-from iparse_cli.corpus.processes import process_count, processes
+from iparse_cli.corpus.processes import Processes, process_count
 from iparse_cli.corpus.sharing import Crew, Work
 from iparse_cli.errors import UsageError
 from iparse_cli.storage.capabilities import Provides
@@ -23,7 +23,7 @@ class Labour(NamedTuple):
     job: Job
     """As each of them is to do it."""
     size: int
-    crew: Callable[[Work], AbstractContextManager[Crew]] | None
+    crew: Callable[[Work], Crew] | None
     """None if this process works alone."""
 
 
@@ -45,14 +45,14 @@ def labour_for(pipeline: Pipeline, ray: str | None) -> Iterator[Labour]:
     if not ray:
         # A neural parser uses every core by its own threads.
         size = process_count(job.threads) if Provides.TRANSITIONS in pipeline.folder.provides else 1
-        yield Labour(job, size, partial(processes, size=size) if size > 1 else None)
+        yield Labour(job, size, partial(Processes, size=size) if size > 1 else None)
         return
     from iparse_cli.corpus.ray_connection import connected
 
     with connected(ray):
         # Only now, since Ray reads its settings when it is first imported.
-        from iparse_cli.corpus.ray_pool import actors, cluster_staffing
+        from iparse_cli.corpus.ray_pool import Actors, cluster_staffing
 
         staffing = cluster_staffing(job.device, job.threads)
         job = replace(job, device=staffing.device, threads=staffing.cpus)
-        yield Labour(job, staffing.workers, partial(actors, staffing=staffing))
+        yield Labour(job, staffing.workers, partial(Actors, staffing=staffing))

@@ -1,10 +1,11 @@
 """Sharing the work on treebanks among this machine's cores."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from iparse_cli.corpus.parts import Part, sentence_parts, source_parts
-from iparse_cli.corpus.processes import process_count, processes
+from iparse_cli.corpus.processes import Processes, process_count
 from iparse_cli.corpus.sharing import Work, shared_out
 from iparse_cli.data.framing import START
 from iparse_cli.data.tally import Tally
@@ -46,5 +47,5 @@ def searched(search: "FileSearch", threads: int | None, on_error: ErrorHandler, 
 
 
 def _results(work: Work, parts: Iterable[Part], size: int, on_error: ErrorHandler, tally: Tally) -> Iterator[Any]:
-    with processes(work, size) as crew:
+    with closing(Processes(work, size)) as crew:
         yield from shared_out(crew, parts, on_error, tally)

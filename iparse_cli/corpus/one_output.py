@@ -1,6 +1,7 @@
 """Parsing into one file or pipe, which workers share part by part."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from io import TextIOWrapper
 
 from iparse_cli.api.job import Job
@@ -33,7 +34,7 @@ def parse_together(
             return
         if ray and isinstance(stream, TextIOWrapper) and not stream.seekable():
             stream.reconfigure(line_buffering=True)
-        with labour.crew(_work_on_a_cluster(labour.job, pipeline) if ray else pipeline.texts) as crew:
+        with closing(labour.crew(_work_on_a_cluster(labour.job, pipeline) if ray else pipeline.texts)) as crew:
             stream.writelines(shared_out(crew, sentence_parts(sentences), on_error, tally))
 
 

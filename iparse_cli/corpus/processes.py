@@ -7,14 +7,11 @@ for a result that was cut short, and cannot stop a part that has begun.
 import os
 import signal
 import sys
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from iparse_cli.corpus.parts import Part
-from iparse_cli.corpus.sharing import Done, Order, Work, do_part
+from iparse_cli.corpus.sharing import Crew, Order, Work, do_part
 from iparse_cli.errors import IparseError
 
 if TYPE_CHECKING:
@@ -32,32 +29,21 @@ def process_count(threads: int | None) -> int:
     return threads or min(cores or 1, _MOST_BY_DEFAULT)
 
 
-class Processes:
+class Processes(Crew):
     """Each starts only when there is a part for it, so that a fork inherits the model that the first part loaded."""
 
     helps_at_once = False
 
     def __init__(self, work: Work, size: int) -> None:
-        self.work, self.size = work, size
+        super().__init__(work, size)
         self._processes: dict[Connection, Process] = {}
-        self._waiting: deque[Order] = deque()
         self._busy: dict[Any, Order] = {}
 
-    def start(self, part: Part, skips_errors: bool) -> Callable[[], Done]:
-        self._waiting.append(order := Order(part, skips_errors))
-        self._collect(seconds=0)
-        return partial(self._result, order)
-
-    def dismiss(self) -> None:
+    def close(self) -> None:
         for pipe, process in self._processes.items():
             process.kill()
             process.join()
             pipe.close()
-
-    def _result(self, order: Order) -> Done:
-        while order.done is None:
-            self._collect(seconds=None)
-        return order.done
 
     def _collect(self, seconds: float | None) -> None:
         from multiprocessing.connection import wait
@@ -83,15 +69,6 @@ class Processes:
         with theirs, _signals_held_back():
             process.start()
             self._processes[ours] = process
-
-
-@contextmanager
-def processes(work: Work, size: int) -> Iterator[Processes]:
-    crew = Processes(work, size)
-    try:
-        yield crew
-    finally:
-        crew.dismiss()
 
 
 @contextmanager

@@ -1,17 +1,14 @@
 """Ray actors as a crew, in which those that die are replaced."""
 
 import logging
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import ray
 from ray.exceptions import RayError, RayTaskError
 
 from iparse_cli.corpus.parts import Part
-from iparse_cli.corpus.sharing import Done, Order, Work, do_part
+from iparse_cli.corpus.sharing import Crew, Done, Order, Work, do_part
 from iparse_cli.errors import DataError, IparseError, UsageError
 
 TRIES = 3
@@ -60,30 +57,19 @@ class _Actor:
         return do_part(self._work, part, skips_errors)
 
 
-class Actors:
+class Actors(Crew):
     helps_at_once = True
 
     def __init__(self, work: Work, staffing: Staffing) -> None:
-        self.work, self.size = work, staffing.workers
+        super().__init__(work, staffing.workers)
         self._kind = ray.remote(_Actor).options(num_cpus=staffing.cpus, num_gpus=staffing.gpus)
-        self._waiting: deque[Order] = deque()
         self._idle: list[Any] = []
         self._busy: dict[Any, tuple[Any, Order | None]] = {}
         self._failed_starts = 0
 
-    def start(self, part: Part, skips_errors: bool) -> Callable[[], Done]:
-        self._waiting.append(order := Order(part, skips_errors))
-        self._collect(seconds=0)
-        return partial(self._result, order)
-
-    def dismiss(self) -> None:
+    def close(self) -> None:
         for actor in [*self._idle, *(actor for actor, _ in self._busy.values())]:
             ray.kill(actor)
-
-    def _result(self, order: Order) -> Done:
-        while order.done is None:
-            self._collect(seconds=None)
-        return order.done
 
     def _collect(self, seconds: float | None) -> None:
         for answer in ray.wait(list(self._busy), timeout=seconds)[0] if self._busy else ():
@@ -122,12 +108,3 @@ class Actors:
             self._waiting.appendleft(order)
         else:
             order.done = Done(failure=DataError(f"{TRIES} workers died here: {error}", order.part.place))
-
-
-@contextmanager
-def actors(work: Work, staffing: Staffing) -> Iterator[Actors]:
-    crew = Actors(work, staffing)
-    try:
-        yield crew
-    finally:
-        crew.dismiss()

@@ -99,11 +99,11 @@ def _outcomes(
         # A cluster reads faster than one process, so it divides only the files that would keep the rest waiting.
         most = max(total / labour.size / 2 if ray else 0, _LITTLE_BYTES)
         divided = [task for task in tasks if sizes[task] > most and labour.job.output_format not in PICTURE_FORMATS]
-        with labour.crew(Worker(labour.job, signature).texts) as crew:
+        with closing(labour.crew(Worker(labour.job, signature).texts)) as crew:
             yield from (worker.finish(task, tally, crew) for task in divided)
         # Large files go first, so that none is left to run alone.
         whole = sorted(sizes.keys() - divided, key=lambda task: (-sizes[task], task.name))
-        with labour.crew(Worker(labour.job, signature).outcomes) as crew:
+        with closing(labour.crew(Worker(labour.job, signature).outcomes)) as crew:
             yield from _whole_files(crew, whole, tally)
 
 

@@ -2,12 +2,13 @@
 
 import logging
 import sys
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from logging.handlers import BufferingHandler
-from typing import Any, Protocol
+from typing import Any
 
 from iparse_cli.corpus.parts import Part
 from iparse_cli.data.framing import Position
@@ -72,16 +73,34 @@ def reported(done: Done, warned: set[str], on_error: ErrorHandler, tally: Tally)
         raise done.failure
 
 
-class Crew(Protocol):
+class Crew(ABC):
     """Workers that all do the same work."""
 
-    work: Work
-    size: int
     helps_at_once: bool
     """Otherwise the first part is done here, so that a small input starts no process."""
 
+    def __init__(self, work: Work, size: int) -> None:
+        self.work, self.size = work, size
+        self._waiting: deque[Order] = deque()
+
     def start(self, part: Part, skips_errors: bool) -> Callable[[], Done]:
         """Give the part to a worker, and return a function that waits for it."""
+        self._waiting.append(order := Order(part, skips_errors))
+        self._collect(seconds=0)
+        return partial(self._result, order)
+
+    @abstractmethod
+    def close(self) -> None:
+        """Stop the workers, even in the middle of a part."""
+
+    @abstractmethod
+    def _collect(self, seconds: float | None) -> None:
+        """Wait up to so long for results, and give waiting orders to the workers that are free."""
+
+    def _result(self, order: Order) -> Done:
+        while order.done is None:
+            self._collect(seconds=None)
+        return order.done
 
 
 def shared_out(crew: Crew, parts: Iterable[Part], on_error: ErrorHandler, tally: Tally) -> Iterator[Any]:

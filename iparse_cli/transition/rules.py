@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import Enum, auto
 from functools import cache
 
+from iparse_cli.data.relations import HEAD_FIRST, NEEDS_UPOS, SUBJECTS
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.transition.pseudo_projective import LIFT_MARK
 
@@ -13,8 +14,6 @@ PUNCTUATION_RULE = "punctuation"
 
 _WORDS_FOR_EACH_BREACH = 2000
 
-_RIGHTWARD = {"conj", "fixed", "flat", "goeswith", "appos"}
-_SUBJECTS = {"nsubj", "csubj"}
 _UNDER_ANY_FUNCTION_WORD = {"goeswith", "fixed", "reparandum", "conj", "punct"}
 _UNDER_AN_AUXILIARY = {*_UNDER_ANY_FUNCTION_WORD, "cc"}
 _UNDER_A_MARKER = {*_UNDER_AN_AUXILIARY, "advmod", "obl"}
@@ -29,16 +28,6 @@ _MAY_GOVERN = {
     "fixed": _UNDER_ANY_FUNCTION_WORD - {"fixed"},
     "goeswith": set(),
 }
-_NEEDS_UPOS = {
-    "aux": {"AUX"},
-    "cop": {"AUX", "PRON", "DET", "SYM"},
-    "det": {"DET", "PRON"},
-    "expl": {"PRON", "DET", "PART"},
-    "nummod": {"NUM", "NOUN", "SYM"},
-    "advmod": {"ADV", "ADJ", "CCONJ", "DET", "PART", "SYM"},
-    "punct": {PUNCTUATION},
-    "goeswith": {"X"},
-}
 _NEVER_MARKS = {"PROPN", "ADJ", "PRON", "DET", "NUM", "AUX", PUNCTUATION}
 _REFUSES_UPOS = {
     "case": _NEVER_MARKS,
@@ -50,7 +39,7 @@ _REFUSES_UPOS = {
 _BOUND_BY_THE_TAG = {"aux", "cop", "det"}
 
 OTHER = "dep"
-KINDS = sorted({OTHER, "obj", *_SUBJECTS, *_RIGHTWARD, *_MAY_GOVERN["det"], *_MAY_GOVERN, *_NEEDS_UPOS})
+KINDS = sorted({OTHER, "obj", *SUBJECTS, *HEAD_FIRST, *_MAY_GOVERN["det"], *_MAY_GOVERN, *NEEDS_UPOS})
 """The relations that some rule tells apart."""
 
 
@@ -67,7 +56,7 @@ class Fact(Enum):
 
 
 def _misfits(upos: str, kind: str) -> bool:
-    return (kind in _NEEDS_UPOS and upos not in _NEEDS_UPOS[kind]) or upos in _REFUSES_UPOS.get(kind, ())
+    return (kind in NEEDS_UPOS and upos not in NEEDS_UPOS[kind]) or upos in _REFUSES_UPOS.get(kind, ())
 
 
 RULES: dict[str, dict[Fact, Callable[[str, str], bool]]] = {
@@ -76,9 +65,9 @@ RULES: dict[str, dict[Fact, Callable[[str, str], bool]]] = {
         Fact.HEAD_UPOS: lambda upos, _: upos == PUNCTUATION,
         Fact.HEAD_RELATION: lambda above, _: above == "punct",
     },
-    "one-subject": {Fact.SIBLING_RELATION: lambda sibling, kind: {sibling, kind} <= _SUBJECTS},
+    "one-subject": {Fact.SIBLING_RELATION: lambda sibling, kind: sibling in SUBJECTS and kind in SUBJECTS},
     "one-object": {Fact.SIBLING_RELATION: lambda sibling, kind: sibling == kind == "obj"},
-    "direction": {Fact.SIDE: lambda side, kind: side == "left" and kind in _RIGHTWARD},
+    "direction": {Fact.SIDE: lambda side, kind: side == "left" and kind in HEAD_FIRST},
     "function-words": {Fact.HEAD_RELATION: lambda above, kind: kind not in _MAY_GOVERN.get(above, KINDS)},
     "parts-of-speech": {
         Fact.UPOS: lambda upos, kind: kind in _BOUND_BY_THE_TAG and _misfits(upos, kind),

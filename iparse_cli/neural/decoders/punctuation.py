@@ -10,8 +10,8 @@ def with_punctuation_projective(heads: list[int], marks: list[int], scores: NDAr
     ``marks`` index the words from 0. ``scores`` is ``[word, head]``, with the root in column 0.
     """
     chosen, places = np.array(heads), np.arange(1, len(heads) + 1)
+    left, right = np.minimum(places, chosen), np.maximum(places, chosen)
     for mark in (mark for mark in marks if mark + 1 not in heads):
-        left, right = np.minimum(places, chosen), np.maximum(places, chosen)
         if not chosen[mark] or not _crosses(left[mark], right[mark], left, right).any():
             continue
         spans = np.minimum(places, mark + 1)[:, None], np.maximum(places, mark + 1)[:, None]
@@ -19,6 +19,7 @@ def with_punctuation_projective(heads: list[int], marks: list[int], scores: NDAr
         is_free[marks] = False
         if is_free.any():
             chosen[mark] = places[is_free][scores[mark, 1:][is_free].argmax()]
+            left[mark], right[mark] = sorted((mark + 1, chosen[mark]))
     return chosen.tolist()
 
 

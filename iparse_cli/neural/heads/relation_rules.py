@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.data.relations import HEAD_FIRST, NEEDS_UPOS, SUBJECTS
 from iparse_cli.data.words import UNSET
 from iparse_cli.neural.heads.head import Indices, numbers_of
 
-_HEAD_FIRST = ("appos", "conj", "fixed", "flat", "goeswith")
 # A predicate has at most one dependent from each group. A subject marked :outer belongs to an enclosing clause.
-_AT_MOST_ONE = (("nsubj", "csubj"), ("obj",))
-_MAY_BE_ADVMOD = ("ADV", "ADJ", "CCONJ", "DET", "PART", "SYM", UNSET)
+_AT_MOST_ONE = (SUBJECTS, ("obj",))
+_MAY_BE_ADVMOD = {*NEEDS_UPOS["advmod"], UNSET}
 # A rule may be broken only where every relation breaks one.
 _PENALTY = 1e4
 
@@ -29,7 +29,7 @@ class RelationRules:
         self.is_ud = is_ud = bool(self._is_root.any()) and "nsubj" in universal and "obl" in universal
         self._is_advmod = np.isin(universal, "advmod") & is_ud
         self._joins_words = np.isin(universal, ("fixed", "goeswith"))
-        self._is_head_first = np.isin(universal, _HEAD_FIRST) & is_ud
+        self._is_head_first = np.isin(universal, HEAD_FIRST) & is_ud
         is_plain = np.array([not name.endswith(":outer") for name in relations])
         self._groups = [np.isin(universal, group) & is_plain for group in _AT_MOST_ONE if is_ud]
 
