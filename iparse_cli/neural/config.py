@@ -102,6 +102,7 @@ class TrainingConfig(Settings):
     function_weight: NonNegative = 0.0
     next_tag_weight: NonNegative = 0.0
     minutes: NonNegative = 0.0
+    optimiser: Literal["adamw", "muon"] = "adamw"
     mixed_precision: bool = True
 
 

@@ -26,7 +26,7 @@ _OUTPUT_RATE = 2e-3
 class Learner(nn.Module):
     def __init__(self, recipe: ChartRecipe, networks: Networks, treebank_count: int) -> None:
         super().__init__()
-        self._recipe, self._added_heads = recipe, networks.added_heads
+        self.recipe, self._added_heads = recipe, networks.added_heads
         self.word_vectors, self.readout = networks.word_vectors, networks.readout
         encoder = self.word_vectors.encoder
         if isinstance(encoder, NativeEncoder):
@@ -53,9 +53,9 @@ class Learner(nn.Module):
         self.word_vectors.encoder.train(mode and not self._tags_are_frozen)
         return self
 
-    def parameter_groups(self, *, fine_tuning: bool) -> list[dict]:
-        """For the optimiser, each with its ``peak`` learning rate."""
-        training, encoder = self._recipe.training, self.word_vectors.encoder
+    def peak_rates(self, *, fine_tuning: bool) -> dict[nn.Parameter, float]:
+        """The learning rate of each parameter that is trained."""
+        training, encoder = self.recipe.training, self.word_vectors.encoder
         rates = dict.fromkeys(self.parameters(), training.rate) | dict.fromkeys(
             encoder.parameters(), training.encoder_rate
         )
@@ -65,14 +65,7 @@ class Learner(nn.Module):
             outputs = [layer for head in heads for layer in head.output_layers()]
             outputs += [self.readout.heads[name] for name in self._added_heads]
             rates |= dict.fromkeys(_parameters_of(outputs), max(training.rate, _OUTPUT_RATE))
-        # Decay would wear away the pieces that training seldom meets.
-        pieces = encoder.pieces.weight if isinstance(encoder, NativeEncoder) else None
-        groups: dict[tuple[float, float], list[Tensor]] = {}
-        for parameter, rate in rates.items():
-            if parameter.requires_grad:
-                is_decayed = parameter.ndim == 2 and parameter is not pieces
-                groups.setdefault((rate, training.weight_decay * is_decayed), []).append(parameter)
-        return [{"params": group, "peak": rate, "weight_decay": decay} for (rate, decay), group in groups.items()]
+        return {parameter: rate for parameter, rate in rates.items() if parameter.requires_grad}
 
     def forward(self, batch: Batch, quantised_share: float | None, rate: float) -> Tensor:
         """The loss. ``quantised_share`` is None unless there is a codebook."""
@@ -81,7 +74,7 @@ class Learner(nn.Module):
         if quantised_share is not None:
             vectors, tags, loss = self.quantiser(self.readout.codebook, vectors, quantised_share, rate)
             if next_tag := self.word_vectors.next_tag:
-                weight = self._recipe.training.next_tag_weight
+                weight = self.recipe.training.next_tag_weight
                 surprisal = next_tag(states if weight else states.detach(), batch.whole.lengths, tags)
                 loss = loss + (weight or _DETACHED_WEIGHT) * surprisal.mean()
         loss = loss + self._heads_loss(vectors, batch.whole, prefixes=False)
@@ -93,10 +86,10 @@ class Learner(nn.Module):
 
     def _heads_loss(self, vectors: Tensor, lesson: Lesson, *, prefixes: bool) -> Tensor:
         reading = self.readout(self.readout.content(vectors), lesson.lengths, prefixes=prefixes)
-        if self._recipe.data.first_sets_style:
+        if self.recipe.data.first_sets_style:
             treebanks = on_device(np.repeat(lesson.treebanks, lesson.lengths + 2), self.device)
             reading = reading._replace(style=self.styles(treebanks))
-        training, heads = self._recipe.training, self.readout.named_heads(prefixes=prefixes)
+        training, heads = self.recipe.training, self.readout.named_heads(prefixes=prefixes)
         weights = {"columns": training.pos_weight, "arcs": training.arc_weight, "functions": training.function_weight}
         losses = []
         for name, targets in lesson.targets.items():

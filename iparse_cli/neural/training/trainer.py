@@ -25,6 +25,7 @@ from iparse_cli.neural.training import ranks
 from iparse_cli.neural.training.batches import Batch, BatchMaker, Step
 from iparse_cli.neural.training.corpus import Corpus
 from iparse_cli.neural.training.learner import Learner
+from iparse_cli.neural.training.optimisers import make_optimisers
 from iparse_cli.neural.training.schedule import Progress, Schedule
 from iparse_cli.neural.training.starting_point import Networks
 from iparse_cli.neural.training.steady_shapes import use_steady_shapes
@@ -59,8 +60,7 @@ class Trainer:
         runner = BatchRunner(device, half=self._half if device.type == "cpu" else None)
         self._encoding = Encoding(networks.splitter, networks.word_vectors, runner)
         self._best: dict[str, Tensor] = {}
-        groups = self.learner.parameter_groups(fine_tuning=bool(run.init))
-        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-9, fused=True)
+        self._optimisers = make_optimisers(self.learner, fine_tuning=bool(run.init))
         self._scaler = torch.amp.GradScaler(device.type, enabled=self._half is torch.float16)
         resuming = run.resume and run.checkpoint.exists()
         self.progress = self._restore() if resuming else Progress(has_codebook=networks.has_codebook)
@@ -112,24 +112,29 @@ class Trainer:
         if schedule.needs_codebook:
             self._initialise_codebook()
         torch.manual_seed(random.Random(f"{training.seed} {self.progress.step} {ranks.rank()}").getrandbits(63))
-        for group in self._optimiser.param_groups:
-            group["lr"] = group["peak"] * schedule.rate
         device = self.learner.device
         with torch.autocast(device.type, self._half, enabled=self._half is not None), attention_kernels(device):
             loss = self._model(batch, schedule.quantised_share, schedule.rate)
         self._scaler.scale(loss).backward()
-        if training.clip_norm:
-            self._scaler.unscale_(self._optimiser)
-            parameters = [parameter for group in self._optimiser.param_groups for parameter in group["params"]]
-            torch.nn.utils.clip_grad_norm_(parameters, training.clip_norm)
-        self._scaler.step(self._optimiser)
-        self._scaler.update()
-        self._optimiser.zero_grad()
+        self._update()
         self.progress.step += 1
         if not math.isfinite(value := loss.item()):
             advice = "lower training.rate and training.encoder_rate"
             raise UsageError(f"training diverged at step {self.progress.step:,}: {advice}")
         return value
+
+    def _update(self) -> None:
+        optimisers = self._optimisers.values()
+        for optimiser in optimisers:
+            self._scaler.unscale_(optimiser)
+        if clip_norm := self._recipe.training.clip_norm:
+            torch.nn.utils.clip_grad_norm_(self.learner.parameters(), clip_norm)
+        for optimiser in optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = group["peak"] * self._schedule.rate
+            self._scaler.step(optimiser)
+        self._scaler.update()
+        self.learner.zero_grad()
 
     @torch.no_grad()
     def _initialise_codebook(self) -> None:
@@ -162,14 +167,16 @@ class Trainer:
     def _save(self) -> None:
         # Copied, because a hub model's tied weights may not share storage in a file.
         model = {name: tensor.to("cpu", copy=True) for name, tensor in self.learner.state_dict().items()}
-        groups = {"model": model, "best": self._best, "optimiser": checkpoint.optimiser_tensors(self._optimiser)}
+        groups = {"model": model, "best": self._best}
+        groups |= {name: checkpoint.optimiser_tensors(optimiser) for name, optimiser in self._optimisers.items()}
         checkpoint.save_checkpoint(self._run.checkpoint, self._identity, msgspec.to_builtins(self.progress), groups)
 
     def _restore(self) -> Progress:
         progress, groups = checkpoint.load_checkpoint(self._run.checkpoint, self._identity)
         self.learner.load_state_dict(groups["model"])
         self._best = groups.get("best", {})
-        checkpoint.restore_optimiser(self._optimiser, groups.get("optimiser", {}))
+        for name, optimiser in self._optimisers.items():
+            checkpoint.restore_optimiser(optimiser, groups.get(name, {}))
         return Progress(**progress)
 
 
