@@ -1,6 +1,8 @@
 """Print how many tags and trees each of this CPU's 8-bit kernels shares with the fastest.
 
 Usage: python benchmarks/kernels.py TREEBANK
+
+The reference has compiled steps around its products, as a long job does. The rest have torch's, as a GPU does.
 """
 
 import sys
@@ -9,15 +11,18 @@ from unittest.mock import patch
 import torch
 
 import iparse_cli
-from iparse_cli.neural import int8
+from iparse_cli.neural.int8 import conversion
+from iparse_cli.neural.int8.products import kernels
 
 
 def main(path: str) -> None:
-    sentences, reference = list(iparse_cli.read(path)), None
-    for name, kernel in int8.kernels(torch.device("cpu")).items():
-        with patch.object(int8, "kernels", return_value={name: kernel}):
+    sentences = list(iparse_cli.read(path))
+    with patch.object(conversion, "_ROWS_BEFORE_COMPILING", 0):
+        reference = list(iparse_cli.load(device="cpu").parse(sentences, only=["brackets"]))
+    for name, kernel in kernels(torch.device("cpu")).items():
+        with patch.multiple(conversion, kernels=lambda _, only={name: kernel}: only, _ROWS_BEFORE_COMPILING=None):
             parsed = list(iparse_cli.load(device="cpu").parse(sentences, only=["brackets"]))
-        pairs = list(zip(parsed, reference := reference or parsed, strict=True))
+        pairs = list(zip(parsed, reference, strict=True))
         tags = [a == b for one, other in pairs for a, b in zip(one.tags or [], other.tags or [], strict=True)]
         trees = sum(one.tree == other.tree for one, other in pairs)
         print(f"{name}: {sum(tags) / len(tags):.3%} of {len(tags):,} tags, {trees / len(pairs):.2%} of trees")

@@ -18,7 +18,7 @@ from iparse_cli.devices import select_device, training_precision
 from iparse_cli.neural.batch_runner import BatchRunner
 from iparse_cli.neural.files import load_encoder, load_readout
 from iparse_cli.neural.heads.head import Request
-from iparse_cli.neural.int8 import kernels
+from iparse_cli.neural.int8.products import kernels
 from iparse_cli.neural.stages import Encoding, words_to_trees
 from iparse_cli.storage.model_folder import open_model
 
@@ -44,7 +44,7 @@ class BalancedInt8(nn.Module):
     def forward(self, rows: Tensor) -> Tensor:
         rows = torch.addcmul(self._shift, rows, self._gain)
         peaks = rows.abs().amax(1, keepdim=True).clamp_(min=1e-12)
-        products = self._product(rows.mul_(127 / peaks).round_()).mul_(self._scales)
+        products = self._product(rows.mul_(127 / peaks).round_().to(torch.int8)).float().mul_(self._scales)
         return torch.addcmul(self._bias, products, peaks, out=products)
 
 

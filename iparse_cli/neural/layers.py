@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from operator import call
 
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -13,10 +13,6 @@ from iparse_cli.neural.packing import Packing
 
 Attention = Callable[[Tensor], Tensor]
 """From queries, keys and values ``[tokens, 3, heads, size]`` to their mixtures ``[tokens, heads, size]``."""
-
-_LONGEST_FOR_NUMPY = 80
-_LARGEST_LOGIT = 600.0
-_CAUSAL_MASK = np.tri(_LONGEST_FOR_NUMPY)
 
 
 @dataclass
@@ -53,28 +49,9 @@ class PackedAttention:
             row += count
 
     def _attend(self, qkv: Tensor, bias: Tensor | None) -> Tensor:
-        if qkv.is_cpu and qkv.dtype == torch.float64 and qkv.shape[1] <= _LONGEST_FOR_NUMPY:
-            return _attend_in_numpy(qkv, bias, self.causal)
         query, key, value = qkv.permute(2, 0, 3, 1, 4)
         mask = None if bias is None else bias.to(query.dtype)
         return F.scaled_dot_product_attention(query, key, value, mask, self.dropout, self.causal).transpose(1, 2)
-
-
-def _attend_in_numpy(qkv: Tensor, bias: Tensor | None, causal: bool) -> Tensor:
-    """On short sequences this is twice as fast as torch. In float64 a softmax needs no search for each row's peak."""
-    query, key, value = qkv.numpy().transpose(2, 0, 3, 1, 4)
-    count, heads, length, size = query.shape
-    weights = query @ key.swapaxes(2, 3)
-    weights *= size**-0.5
-    np.exp(weights.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT, out=weights), out=weights)
-    if bias is not None:
-        weights *= np.exp(bias.numpy(), dtype=np.float64)
-    if causal:
-        weights *= _CAUSAL_MASK[:length, :length]
-    mixed = np.empty((count, length, heads, size))
-    np.matmul(weights, value, out=mixed.swapaxes(1, 2))
-    totals = weights @ np.ones(length)
-    return torch.from_numpy(mixed).mul_(torch.from_numpy(1 / totals.swapaxes(1, 2)[..., None]))
 
 
 class CachedAttention:
@@ -100,7 +77,7 @@ class TransformerLayer(nn.Module):
         super().__init__()
         self.heads = heads
         self.pre_norm = pre_norm
-        self.attends_in_float64 = False
+        self.attended: Callable[[Attention, Tensor], Tensor] = call
         self.activation: Callable[[Tensor], Tensor] = F.gelu
         self.qkv = nn.Linear(width, 3 * width)
         self.merge = nn.Linear(width, width)
@@ -113,8 +90,7 @@ class TransformerLayer(nn.Module):
     def forward(self, states: Tensor, attend: Attention, keep: Tensor | None = None) -> Tensor:
         """New ``[tokens, width]`` states, or only those of the tokens that ``keep`` indexes."""
         qkv = self.qkv(self.attention_norm(states) if self.pre_norm else states)
-        qkv = qkv.unflatten(1, (3, self.heads, -1))
-        mixed = (attend(qkv.double()).float() if self.attends_in_float64 else attend(qkv)).flatten(1)
+        mixed = self.attended(attend, qkv.unflatten(1, (3, self.heads, -1))).flatten(1)
         if keep is not None:
             states, mixed = states.index_select(0, keep), mixed.index_select(0, keep)
         states = states + self.dropout(self.merge(mixed))

@@ -16,11 +16,11 @@ from iparse_cli.devices import parsing_precision, select_device
 from iparse_cli.errors import ErrorHandler, stop
 from iparse_cli.formats.plain_text import Inputs, as_sentences
 from iparse_cli.morphology.model import load_morphology
-from iparse_cli.neural import int8
 from iparse_cli.neural.batch_runner import BatchRunner
 from iparse_cli.neural.files import load_encoder, load_readout, read_architecture
 from iparse_cli.neural.heads.head import Request
 from iparse_cli.neural.heads.spans import MAX_RANKED_WORDS
+from iparse_cli.neural.int8.conversion import Arithmetic
 from iparse_cli.neural.overlap import Window, overlapped
 from iparse_cli.neural.readout import ReadOut
 from iparse_cli.neural.stages import Encoding, Stage, words_to_trees
@@ -40,10 +40,11 @@ class NeuralParser(Parser):
         self._folder = folder = replace(folder, path=folder.path.absolute())
         self._arguments = folder, device, threads, batch_size, float32
         chosen, architecture = select_device(device), read_architecture(folder)
-        self._in_int8 = architecture.int8 and not float32
-        if self._in_int8 and chosen.type == "mps":
+        in_int8 = architecture.int8 and not float32
+        if in_int8 and chosen.type == "mps":
             chosen = torch.device("cpu")  # Apple's GPUs have no float64, and so would give other tags.
-        is_exact = float32 or self._in_int8
+        self._int8 = Arithmetic(chosen) if in_int8 else None
+        is_exact = float32 or in_int8
         half = None if is_exact else parsing_precision(chosen, may_overflow=architecture.runner == "transformers")
         self._runner = BatchRunner(chosen, batch_size, half, threads)
         self.network = self._runner.call(self._load_readout)
@@ -99,10 +100,10 @@ class NeuralParser(Parser):
 
     def _load_readout(self) -> ReadOut:
         readout = load_readout(self._folder, self._runner.device)
-        if self._in_int8:
-            int8.convert(readout, self._runner.device)
-        if self._in_int8 and readout.architecture.int8_heads:
-            int8.convert_heads(readout, self._runner.device)
+        if self._int8:
+            self._int8.convert_layers(readout)
+        if self._int8 and readout.architecture.int8_heads:
+            self._int8.convert_heads(readout)
         return readout
 
     @property
@@ -113,8 +114,8 @@ class NeuralParser(Parser):
     def _load_encoding(self) -> Encoding:
         if self._loaded_encoding is None:  # Another caller may have been ahead in the queue.
             splitter, word_vectors = load_encoder(self._folder, self._runner.device)
-            if self._in_int8:
-                int8.convert(word_vectors, self._runner.device)
+            if self._int8:
+                self._int8.convert_layers(word_vectors)
             self._loaded_encoding = Encoding(splitter, word_vectors, self._runner)
         return self._loaded_encoding
 

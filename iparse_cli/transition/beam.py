@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from iparse_cli.transition.compiling import compiled
+from iparse_cli.compiling import compiled
 from iparse_cli.transition.constraints import Narrowing
 from iparse_cli.transition.greedy import LiveStates
 from iparse_cli.transition.network import NetworkScorer

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from iparse_cli.transition.compiling import compiled
+from iparse_cli.compiling import compiled
 from iparse_cli.transition.config import Inventory
 from iparse_cli.transition.greedy import LiveStates
 from iparse_cli.transition.rules import KINDS, Fact, kind_of, rules_out

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.compiling import compiled
 from iparse_cli.errors import UsageError
 from iparse_cli.transition import systems
-from iparse_cli.transition.compiling import compiled
 from iparse_cli.transition.systems import BUFFER, LENGTH, NONE, SIZES, STACK, arc_ends, buffer_word, stack_word
 from iparse_cli.transition.tokens import ABSENT_ROW, COLUMNS, ROOT_ROW, Tokens
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.compiling import compiled
 from iparse_cli.errors import UsageError
-from iparse_cli.transition.compiling import compiled
 from iparse_cli.transition.config import LinearConfig
 from iparse_cli.transition.features import Extractor
 from iparse_cli.transition.greedy import LiveStates

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from iparse_cli.compiling import compiled
 from iparse_cli.data.dependencies import projective_order
-from iparse_cli.transition.compiling import compiled
 from iparse_cli.transition.systems import (
     ARC_EAGER,
     DEPTH,

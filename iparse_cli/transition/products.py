@@ -8,7 +8,7 @@ It also passes over zeros, which after a ReLU are most of a row.
 import numpy as np
 from numpy.typing import NDArray
 
-from iparse_cli.transition.compiling import compiled
+from iparse_cli.compiling import compiled
 
 
 def product(rows: NDArray, matrix: NDArray, out: NDArray | None = None) -> NDArray:

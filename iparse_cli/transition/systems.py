@@ -8,7 +8,7 @@ root. Tagging is a third system, whose only move labels the next word and pushes
 import numpy as np
 from numpy.typing import NDArray
 
-from iparse_cli.transition.compiling import compiled
+from iparse_cli.compiling import compiled
 
 ARC_STANDARD, ARC_STANDARD_WITH_SWAP, ARC_EAGER, TAGGING = range(4)
 

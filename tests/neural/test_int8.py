@@ -4,12 +4,15 @@ import pytest
 import torch
 
 import iparse_cli
-from iparse_cli.neural import int8
+from iparse_cli.neural.int8 import conversion
+from iparse_cli.neural.int8.compiled_steps import CompiledSteps
+from iparse_cli.neural.int8.products import kernels
+from iparse_cli.neural.int8.steps import Steps
 from iparse_cli.neural.layers import PackedAttention
 from iparse_cli.neural.packing import Packing
 
 CPU = torch.device("cpu")
-KERNELS = int8.kernels(CPU)
+KERNELS = kernels(CPU)
 
 
 @pytest.mark.parametrize("name", KERNELS)
@@ -20,23 +23,51 @@ def test_each_kernel_gives_the_exact_products(name, shape):
     weights = torch.randint(-127, 128, (outputs, inputs), generator=generator)
     values = torch.randint(-63, 64, (rows, inputs), generator=generator)
     weights[0], values[0] = 127, 63  # The largest sum, which would overflow a narrow one.
-    assert torch.equal(KERNELS[name](weights.to(torch.int8))(values.float()), (values @ weights.T).float())
+    assert torch.equal(
+        KERNELS[name](weights.to(torch.int8))(values.to(torch.int8)).float(), (values @ weights.T).float()
+    )
 
 
 def test_the_bundled_model_parses_alike_under_every_kernel(monkeypatch):
     text = ["The committee, which met on Monday, approved a proposal that nobody had read.", "Did the phone ring?"]
     results = []
     for name, kernel in KERNELS.items():
-        monkeypatch.setattr(int8, "kernels", lambda _, only={name: kernel}: only)
+        monkeypatch.setattr(conversion, "kernels", lambda _, only={name: kernel}: only)
         results.append([(s.tags, s.tree, s.tree.confidences) for s in iparse_cli.load().parse(text)])
     assert results == results[:1] * len(KERNELS)
 
 
-@pytest.mark.parametrize("causal", [True, False])
-def test_attention_in_float64_is_the_usual_one(causal):
+def test_a_long_job_changes_to_compiled_steps_and_nothing_else_changes(monkeypatch):
+    text = ["The committee, which met on Monday, approved a proposal that nobody had read.", "Did it ring?"] * 20
+
+    def parsed(expected_steps):
+        parser = iparse_cli.load(device="cpu")
+        results = [(s.tags, s.tree, s.arcs) for s in parser.parse(text)]
+        assert type(parser._int8.steps) is expected_steps
+        return results
+
+    in_torch = parsed(Steps)
+    monkeypatch.setattr(conversion, "_ROWS_BEFORE_COMPILING", 0)
+    assert parsed(CompiledSteps) == in_torch
+
+
+def test_compiled_rounding_and_scaling_are_those_of_torch():
     generator = torch.Generator().manual_seed(0)
-    lengths = [1, 5, 5, 9, 90]
+    rows, scales, bias = (torch.randn(*shape, generator=generator) for shape in [(300, 384), (384,), (384,)])
+    rows[0], rows[1], rows[1, 0] = 0, torch.arange(384) % 60 - 30.5, 63  # Nothing but zeros, and halves.
+    (whole, peaks), (own_whole, own_peaks) = Steps().rounded(rows), CompiledSteps().rounded(rows)
+    assert torch.equal(whole, own_whole) and torch.equal(peaks, own_peaks)
+    products = torch.randint(-100_000, 100_000, rows.shape, generator=generator, dtype=torch.int32)
+    assert torch.equal(*(steps.scaled(products, scales, peaks, bias) for steps in (Steps(), CompiledSteps())))
+
+
+@pytest.mark.parametrize("lengths", [[1, 5, 5, 9, 80], [3, 90]])
+@pytest.mark.parametrize("bias_rows", [None, 0, (1, 2), (5, 1)], ids=["causal", "plain", "by head", "by sequence"])
+def test_compiled_attention_is_that_of_torch(lengths, bias_rows):
+    generator = torch.Generator().manual_seed(0)
     qkv = 3 * torch.randn(sum(lengths), 3, 2, 8, generator=generator)
-    bias = None if causal else torch.randn(1, 2, 90, 90, generator=generator)
-    attend = PackedAttention(Packing(lengths, CPU), bias, causal)
-    assert torch.allclose(attend(qkv.double()).float(), attend(qkv), atol=1e-4)
+    bias = torch.randn(*bias_rows, max(lengths), max(lengths), generator=generator) if bias_rows else None
+    attend = PackedAttention(Packing(lengths, CPU), bias, causal=bias_rows is None)
+    ours, theirs = (steps.attended(attend, qkv) for steps in (CompiledSteps(), Steps()))
+    assert torch.allclose(ours, attend(qkv), atol=1e-4)
+    assert (ours != theirs).float().mean() < 1e-3

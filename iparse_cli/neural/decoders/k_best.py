@@ -28,7 +28,11 @@ class _Chart:
     def keep_best(self, width: int, candidates: Floats) -> None:
         """``candidates`` is ``[kind, start, candidate]``, and has at least k of them."""
         k, starts = self.weights.shape[3], candidates.shape[1]
-        best = candidates.argmax(2)[..., None] if k == 1 else np.argpartition(-candidates, k - 1, axis=2)[..., :k]
+        if k == 1:  # Every parse that breaks a rule comes this way.
+            self.weights[:, :starts, width, 0] = candidates.max(2)
+            self.choices[:, :starts, width, 0] = candidates.argmax(2)
+            return
+        best = np.argpartition(-candidates, k - 1, axis=2)[..., :k]
         weights = np.take_along_axis(candidates, best, 2)
         order = np.argsort(-weights, axis=2, kind="stable")
         self.weights[:, :starts, width] = np.take_along_axis(weights, order, 2)

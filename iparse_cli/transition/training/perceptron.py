@@ -5,7 +5,7 @@ from copy import copy
 import numpy as np
 from numpy.typing import NDArray
 
-from iparse_cli.transition.compiling import compiled
+from iparse_cli.compiling import compiled
 from iparse_cli.transition.config import LinearConfig
 from iparse_cli.transition.greedy import LiveStates, follow
 from iparse_cli.transition.linear import LinearScorer, best_allowed, hash_features, sum_weights

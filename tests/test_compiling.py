@@ -1,6 +1,6 @@
 from numba import config
 
-from iparse_cli.transition.compiling import compiled
+from iparse_cli.compiling import compiled
 
 
 def double(number):

@@ -2,12 +2,16 @@
 
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from numba import njit
 
-_SOURCES_CHECKSUM = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+@cache
+def _checksum(folder: Path) -> int:
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -15,7 +19,7 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 
     def decorate(function: Callable[..., Any]) -> Any:
         # numba checks only a function's own file, so its cache would keep a callee from before an upgrade.
-        function.__qualname__ += f"_{_SOURCES_CHECKSUM:08x}"
+        function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):08x}"
         try:
             return njit(cache=True, **options)(function)
         except RuntimeError:  # Neither place can be written.

@@ -1,0 +1,73 @@
+"""Putting 8-bit products in the place of a network's linear maps."""
+
+import torch
+from torch import Tensor, nn
+
+from iparse_cli.neural.heads.arcs import ArcHead
+from iparse_cli.neural.heads.span_scorer import SpanScorer
+from iparse_cli.neural.int8.products import LEVELS, Kernel, kernels
+from iparse_cli.neural.int8.steps import SMALLEST_PEAK, Steps
+from iparse_cli.neural.layers import Attention, TransformerLayer
+
+# Loading numba takes about as long as it would have saved on these rows: some 6,000 words through ten layers.
+_ROWS_BEFORE_COMPILING = 75_000
+# A stream's small batches do not count, so that it is never held up in the middle of a sentence.
+_FEWEST_ROWS_COUNTED = 256
+
+
+class Arithmetic:
+    """Converts a model's networks. They start with torch's steps, and change to compiled ones if the job is long."""
+
+    def __init__(self, device: torch.device) -> None:
+        self.kernel: Kernel = next(iter(kernels(device).values()))
+        self.steps = Steps()
+        self._rows_to_go: int | None = _ROWS_BEFORE_COMPILING if device.type == "cpu" else None
+
+    def convert_layers(self, network: nn.Module) -> None:
+        """Those inside the transformer layers, which do nearly all the arithmetic."""
+        for layer in network.modules():
+            if isinstance(layer, TransformerLayer):
+                layer.attended, layer.activation = self._attended, _gelu_in_place
+                self._convert(layer, "qkv", "merge", "expand", "contract")
+
+    def convert_heads(self, readout: nn.Module) -> None:
+        """Those that run for every span, and the widest of those that run for every word."""
+        for module in readout.modules():
+            if isinstance(module, SpanScorer):
+                self._convert(module, "project", "labels")
+            elif isinstance(module, ArcHead):
+                self._convert(module, "project")
+
+    def _convert(self, module: nn.Module, *names: str) -> None:
+        for name in names:
+            setattr(module, name, _Int8Linear(getattr(module, name), self))
+
+    def _attended(self, attend: Attention, qkv: Tensor) -> Tensor:
+        if (to_go := self._rows_to_go) is not None and len(qkv) >= _FEWEST_ROWS_COUNTED:
+            self._rows_to_go = to_go - len(qkv) if to_go > 0 else None
+            if to_go <= 0:
+                from iparse_cli.neural.int8.compiled_steps import CompiledSteps
+
+                self.steps = CompiledSteps()
+        return self.steps.attended(attend, qkv)
+
+
+def _gelu_in_place(rows: Tensor) -> Tensor:
+    # A contiguous tensor would go to oneDNN, which keeps a kernel for each shape: some 100 MB in all.
+    torch.ops.aten.gelu_(rows.view(2, -1).T)
+    return rows
+
+
+class _Int8Linear(nn.Module):
+    def __init__(self, linear: nn.Linear, arithmetic: Arithmetic) -> None:
+        super().__init__()
+        weight = linear.weight.detach()
+        self._bias = weight.new_zeros(len(weight)) if linear.bias is None else linear.bias.detach()
+        scales = weight.abs().amax(1).clamp(min=SMALLEST_PEAK) / 127
+        self._product = arithmetic.kernel((weight / scales[:, None]).round_().to(torch.int8))
+        self._scales, self._arithmetic = scales / LEVELS, arithmetic
+
+    def forward(self, rows: Tensor) -> Tensor:
+        steps = self._arithmetic.steps
+        whole, peaks = steps.rounded(rows)
+        return steps.scaled(self._product(whole), self._scales, peaks, self._bias)
