@@ -59,7 +59,10 @@ class Beam:
         tokens: Tokens,
         width: int,
         narrowing: Narrowing | None = None,
+        margin: float = math.inf,
     ) -> None:
+        """A derivation that falls ``margin`` behind the best is dropped, even if the beam has room."""
+        self._margin = margin
         self._system, self._scorer, self._allowed, self._narrowing = system, scorer, allowed, narrowing
         self._tokens = replace(tokens, starts=tokens.starts.repeat(width))
         self.states = initial_states(system, tokens.lengths.repeat(width))
@@ -79,7 +82,7 @@ class Beam:
         # Only now, so that a state whose likely actions are all ruled out pays for it.
         live = LiveStates(self._system, self.states, rows, options)
         still_open = self._narrowing(live) if self._narrowing else (options, self._allowed)
-        step = _advance(self._system, self.states, self.totals, rows, *still_open, scores)
+        step = _advance(self._system, self.states, self.totals, rows, *still_open, scores, self._margin)
         return Expansion(rows, inputs, options, *step)
 
     def best_states(self) -> NDArray:
@@ -124,7 +127,14 @@ def _actions_of(move: int, option: int, label_count: int) -> tuple[int, int]:
 
 @compiled(error_model="numpy")
 def _advance(
-    system: int, states: NDArray, totals: NDArray, rows: NDArray, options: NDArray, allowed: NDArray, scores: NDArray
+    system: int,
+    states: NDArray,
+    totals: NDArray,
+    rows: NDArray,
+    options: NDArray,
+    allowed: NDArray,
+    scores: NDArray,
+    margin: float,
 ) -> tuple[NDArray, NDArray]:
     width, label_count = totals.shape[1], allowed.shape[1]
     parents, actions = np.empty(totals.shape, np.int32), np.full(totals.shape, NONE, np.int32)
@@ -155,6 +165,8 @@ def _advance(
                         needed = np.float32(best[width - 1] - total)
             index += 1
         for slot in range(width):
+            if best[slot] < best[0] - margin:
+                best[slot], parents[sentence, slot], actions[sentence, slot] = -np.inf, slot, NONE
             if parents[sentence, slot] != slot:
                 _copy(by_row, first + parents[sentence, slot], moved, slot)
         for slot in range(width):

@@ -1,5 +1,6 @@
 """The settings of a transition parser and of its training. docs/dependency-parsers.md explains each."""
 
+import math
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -58,6 +59,7 @@ class BeamConfig(Settings):
     epochs: Count
     batch_sentences: Count
     rate: Positive
+    margin: NonNegative = 0.0
 
 
 class DataConfig(Settings):
@@ -89,6 +91,10 @@ class TransitionRecipe(Settings):
             raise ValueError("arc-eager has no swap: set non_projective = lift")
         if self.system == "arc-standard" and self.oracle == "dynamic":
             raise ValueError("only arc-eager has a dynamic oracle: set oracle = static")
+
+    @property
+    def beam_margin(self) -> float:
+        return (self.beam and self.beam.margin) or math.inf
 
 
 class Inventory(Settings):

@@ -54,7 +54,7 @@ def load_model(folder: ModelFolder) -> tuple[TransitionModel, TransitionRecipe]:
             )
         elif recipe.network:
             keys = {name.removeprefix(_KEYS): arrays.pop(name) for name in list(arrays) if name.startswith(_KEYS)}
-            searcher = NetworkSearcher(recipe.network, arrays, keys, vectors, system, allowed)
+            searcher = NetworkSearcher(recipe.network, arrays, keys, vectors, system, allowed, recipe.beam_margin)
         return TransitionModel(inventory, vectors, tagger, searcher, load_morphology(folder.path)), recipe
 
 

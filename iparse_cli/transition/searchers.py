@@ -62,6 +62,7 @@ class NetworkSearcher:
     vectors: PretrainedVectors
     system: int
     allowed: NDArray
+    margin: float
 
     def __post_init__(self) -> None:
         self._check_shapes()
@@ -104,7 +105,7 @@ class _BeamSearch:
 
     def run(self, tokens: Tokens, width: int, narrowing: Narrowing, derivations: list[Derivation] | None) -> NDArray:
         allowed = self._searcher.allowed
-        beam = Beam(self._searcher.system, self._scorer, allowed, tokens, width, narrowing)
+        beam = Beam(self._searcher.system, self._scorer, allowed, tokens, width, narrowing, self._searcher.margin)
         history = []
         while expansion := beam.advance():
             if derivations is not None:

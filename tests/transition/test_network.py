@@ -72,3 +72,11 @@ def test_a_wide_beam_finds_the_best_of_all_derivations(system, seed):
     assert beam.totals[0, 0] == pytest.approx(
         best_total(system, initial_states(system, np.array([4])), guide), abs=1e-4
     )
+
+
+def test_a_margin_drops_just_the_derivations_that_fall_so_far_behind():
+    _, guide = untrained([list("abcd")], activation="tanh")
+    whole, pruned = (Beam(ARC_EAGER, guide.scorer, ALLOWED, guide.tokens, 50, margin=m) for m in (np.inf, 0.01))
+    while (pruned.totals > -np.inf).sum() == (whole.totals > -np.inf).sum():
+        assert whole.advance() and pruned.advance()
+    assert np.array_equal(pruned.totals, np.where(whole.totals >= whole.totals[0, 0] - 0.01, whole.totals, -np.inf))

@@ -109,7 +109,13 @@ class NeuralTrainer:
     def _searcher(self) -> NetworkSearcher:
         network, corpus = self._network, self._corpus
         return NetworkSearcher(
-            self._config, network.arrays(), network.keys, corpus.vectors, corpus.system, corpus.allowed
+            self._config,
+            network.arrays(),
+            network.keys,
+            corpus.vectors,
+            corpus.system,
+            corpus.allowed,
+            self._recipe.beam_margin,
         )
 
     def _restore(self, identity: str) -> tuple[int, float, dict[str, Tensor]]:
