@@ -14,12 +14,12 @@ _WIDEST = 64
 
 
 class Fenceposts(NamedTuple):
-    """What each gap between words adds to a span that starts there, and to one that ends there."""
+    """What a span's hidden layer is summed from."""
 
-    as_start: Tensor
-    as_end: Tensor
+    terms: Tensor
+    """A row for each width. Then two for each gap between words: for a span that starts there, and one that ends."""
     first: Tensor
-    """The row of each sentence's first fencepost."""
+    """The number of each sentence's first gap."""
 
 
 class SpanScorer(nn.Module):
@@ -42,20 +42,21 @@ class SpanScorer(nn.Module):
         self.labels = nn.Linear(config.span_width, label_count)
 
     def fenceposts(self, reading: Reading) -> Fenceposts:
-        states, starts = reading.styled_states, reading.starts
+        states = reading.styled_states
         before, after = states[:-1], states[1:]
         if self._by_difference:
             posts = self.project(torch.cat([before[:, 0::2], after[:, 1::2]], dim=1))
-            return Fenceposts(-posts, posts, starts)
-        as_start, as_end = self.project(torch.cat([before, after], dim=1)).chunk(2, dim=1)
-        return Fenceposts(as_start.contiguous(), as_end.contiguous(), starts)
+            pairs = torch.cat([-posts, posts], dim=1)
+        else:
+            pairs = self.project(torch.cat([before, after], dim=1))
+        return Fenceposts(torch.cat([self.widths.weight, pairs.view(2 * len(pairs), -1)]), reading.starts)
 
     def forward(self, posts: Fenceposts, spans: Spans, hints: Tensor | None = None) -> Tensor:
         """``[spans, labels]``. ``hints`` has a vector for whatever else is known of each span."""
-        first = posts.first[spans.sentence]
-        hidden = posts.as_start.index_select(0, first + spans.start)
-        hidden += posts.as_end.index_select(0, first + spans.end)
-        hidden += self.widths((spans.end - spans.start).clamp(max=self.widths.num_embeddings) - 1)
+        widths = self.widths.num_embeddings
+        first = widths + 2 * posts.first[spans.sentence]
+        rows = [first + 2 * spans.start, first + 2 * spans.end + 1, (spans.end - spans.start).clamp(max=widths) - 1]
+        hidden = F.embedding_bag(torch.stack(rows, dim=1), posts.terms, mode="sum")
         if hints is not None:
             hidden += hints
-        return self.labels(F.relu(self.norm(hidden))).float()
+        return self.labels(self.norm(hidden).relu_()).float()
