@@ -1,5 +1,7 @@
 """The bidirectional half of the model. Under a bottleneck it is given tag vectors, and never words."""
 
+from copy import deepcopy
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -50,6 +52,12 @@ class ReadOut(nn.Module):
     def content(self, vectors: Tensor) -> Tensor:
         """Packed ``[words, tag_width]`` vectors, as the layers take them."""
         return self.embed(vectors * self._gain).float()
+
+    @torch.no_grad()
+    def tag_contents(self) -> Tensor:
+        """The ``content`` of each tag, by way of float64 so that every processor has the same."""
+        embed = deepcopy(self.embed).cpu().double()
+        return embed(self.codebook.vectors.cpu().double() * self._gain).float().to(self.device)
 
     def forward(self, content: Tensor, lengths: Lengths, *, prefixes: bool = False) -> Reading:
         sizes = np.asarray(lengths)

@@ -80,7 +80,7 @@ class TreeBuilder:
 
     def __init__(self, readout: ReadOut, runner: BatchRunner, request: Request) -> None:
         self._readout, self._runner, self._request = readout, runner, request
-        self._tag_contents = runner.call(lambda: readout.content(readout.codebook.vectors).detach())
+        self._tag_contents = runner.call(readout.tag_contents)
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         return _with_predictions(sentences, self.predict([sentence.tags for sentence in sentences if sentence.tags]))

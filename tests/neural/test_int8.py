@@ -61,6 +61,18 @@ def test_compiled_rounding_and_scaling_are_those_of_torch():
     assert torch.equal(*(steps.scaled(products, scales, peaks, bias) for steps in (Steps(), CompiledSteps())))
 
 
+def test_compiled_norms_and_activations_are_those_of_torch():
+    generator = torch.Generator().manual_seed(0)
+    rows = 3 * torch.randn(300, 384, generator=generator)
+    rows[0], rows[1, :2] = 7, torch.tensor([-50, 50])
+    gains, bias = torch.randn(2, 384, generator=generator).double()
+    theirs, ours = (steps.normalised(rows, gains, bias, 1e-12) for steps in (Steps(), CompiledSteps()))
+    assert torch.allclose(ours, theirs, atol=1e-6) and (ours != theirs).float().mean() < 1e-4
+    theirs, ours = Steps().gelu(rows), CompiledSteps().gelu(rows.clone())
+    # The next product rounds small values to nothing.
+    assert torch.allclose(ours, theirs, atol=1e-7) and (ours != theirs)[theirs.abs() > 0.01].float().mean() < 1e-2
+
+
 @pytest.mark.parametrize("lengths", [[1, 5, 5, 9, 80], [3, 90]])
 @pytest.mark.parametrize("bias_rows", [None, 0, (1, 2), (5, 1)], ids=["causal", "plain", "by head", "by sequence"])
 def test_compiled_attention_is_that_of_torch(lengths, bias_rows):

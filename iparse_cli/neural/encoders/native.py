@@ -41,7 +41,7 @@ class NativeEncoder(Encoder):
 
     def forward(self, batch: PieceBatch) -> Tensor:
         """``[words, width]``: the top state of each word's last piece."""
-        packing = Packing(batch.row_lengths, self.norm.weight.device)
+        packing = Packing(batch.row_lengths, self.positions.weight.device)
         attend = PackedAttention(packing, causal=self._causal)
         return self._encode(batch, packing.positions, [attend] * len(self.layers))
 
@@ -52,7 +52,7 @@ class NativeEncoder(Encoder):
 
         def encode(part: PieceBatch) -> Tensor:
             nonlocal seen
-            positions = torch.arange(seen, seen + len(part.pieces), device=self.norm.weight.device)
+            positions = torch.arange(seen, seen + len(part.pieces), device=self.positions.weight.device)
             seen += len(positions)
             return self._encode(part, positions, caches)
 

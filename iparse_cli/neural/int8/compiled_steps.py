@@ -7,14 +7,16 @@ from torch import Tensor
 
 from iparse_cli.compiling import compiled
 from iparse_cli.neural.int8.products import LEVELS
+from iparse_cli.neural.int8.series import exp, normal_cdf
 from iparse_cli.neural.int8.steps import SMALLEST_PEAK, Steps
 from iparse_cli.neural.layers import Attention, PackedAttention
 
 # On longer sequences torch is as fast, and BLAS would start threads of its own.
 _LONGEST = 80
-_LARGEST_LOGIT = 600.0
 _CAUSAL_BIAS = np.where(np.tri(_LONGEST), 0, -np.inf).astype(np.float32)[None, None]
 _NO_BIAS = np.zeros_like(_CAUSAL_BIAS)
+# Its last bits are rounded away, so sums may be taken in any order.
+_IN_FLOAT64 = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "nnan"}}
 
 
 class CompiledSteps(Steps):
@@ -30,6 +32,13 @@ class CompiledSteps(Steps):
             return super().attended(attend, qkv)
         bias = _CAUSAL_BIAS if attend.causal else _NO_BIAS if attend.bias is None else attend.bias.numpy()
         return torch.from_numpy(_attend(qkv.numpy(), attend.packing.lengths.numpy(), bias))
+
+    def normalised(self, rows: Tensor, gains: Tensor, bias: Tensor, eps: float) -> Tensor:
+        return torch.from_numpy(_normalise(rows.numpy(), gains.numpy(), bias.numpy(), eps))
+
+    def gelu(self, rows: Tensor) -> Tensor:
+        _gelu_in_place(rows.view(-1).numpy())
+        return rows
 
 
 @compiled(nogil=True, error_model="numpy")
@@ -49,7 +58,7 @@ def _round(rows: NDArray) -> tuple[NDArray, NDArray]:
     return whole, peaks
 
 
-@compiled(nogil=True, fastmath={"contract"})
+@compiled(nogil=True)
 def _scale(products: NDArray, scales: NDArray, peaks: NDArray, bias: NDArray) -> NDArray:
     scaled = np.empty(products.shape, np.float32)
     for row in range(len(products)):
@@ -59,9 +68,12 @@ def _scale(products: NDArray, scales: NDArray, peaks: NDArray, bias: NDArray) ->
     return scaled
 
 
-@compiled(nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nnan"})
+@compiled(**_IN_FLOAT64)
 def _attend(qkv: NDArray, lengths: NDArray, bias: NDArray) -> NDArray:
-    """One head of one sequence at a time, which stays in the fastest cache."""
+    """One head of one sequence at a time, which stays in the fastest cache.
+
+    float64 has such range that a softmax needs no search for each row's peak.
+    """
     heads, size = qkv.shape[2:]
     mixed = np.empty((len(qkv), heads, size), np.float32)
     scale, first = size**-0.5, 0
@@ -80,7 +92,7 @@ def _attend(qkv: NDArray, lengths: NDArray, bias: NDArray) -> NDArray:
                 for other in range(length):
                     weights[token, other] = weights[token, other] * scale + own_bias[token, other]
             for at in range(len(flat)):
-                flat[at] = _exp(flat[at])
+                flat[at] = exp(flat[at])
             np.dot(weights, wide[2], sums)
             for token in range(length):
                 total = 0.0
@@ -93,16 +105,22 @@ def _attend(qkv: NDArray, lengths: NDArray, bias: NDArray) -> NDArray:
     return mixed
 
 
-@compiled(inline="always")
-def _exp(logit: float) -> float:
-    """A 1,024th of the logit by Taylor's series, squared ten times. The C library's takes one number at a time.
+@compiled(**_IN_FLOAT64)
+def _normalise(rows: NDArray, gains: NDArray, bias: NDArray, eps: float) -> NDArray:
+    normalised, width = np.empty_like(rows), rows.shape[1]
+    for row in range(len(rows)):
+        total = squares = 0.0
+        for column in range(width):
+            value = np.float64(rows[row, column])
+            total, squares = total + value, squares + value * value
+        mean = total / width
+        gain = 1 / np.sqrt(max(squares / width - mean * mean, 0) + eps)
+        for column in range(width):
+            normalised[row, column] = (rows[row, column] - mean) * gain * gains[column] + bias[column]
+    return normalised
 
-    float64 has such range that a softmax needs no search for each row's peak.
-    """
-    small = min(max(logit, -_LARGEST_LOGIT), _LARGEST_LOGIT) / 1024
-    value = 1.0
-    for term in range(9, 0, -1):
-        value = 1 + value * (small * (1 / term))
-    for _ in range(10):
-        value *= value
-    return value
+
+@compiled(nogil=True, fastmath={"contract", "nnan", "nsz"})
+def _gelu_in_place(values: NDArray) -> None:
+    for at in range(len(values)):
+        values[at] *= normal_cdf(np.float64(values[at]))

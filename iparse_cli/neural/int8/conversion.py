@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from iparse_cli.neural.context import RelativeContext
+from iparse_cli.neural.encoders.native import NativeEncoder
 from iparse_cli.neural.heads.arcs import ArcHead
 from iparse_cli.neural.heads.span_scorer import SpanScorer
 from iparse_cli.neural.int8.products import LEVELS, Kernel, kernels
@@ -25,22 +27,25 @@ class Arithmetic:
 
     def convert_layers(self, network: nn.Module) -> None:
         """Those inside the transformer layers, which do nearly all the arithmetic."""
-        for layer in network.modules():
-            if isinstance(layer, TransformerLayer):
-                layer.attended, layer.activation = self._attended, _gelu_in_place
-                self._convert(layer, "qkv", "merge", "expand", "contract")
+        for module in network.modules():
+            if isinstance(module, TransformerLayer):
+                module.attended, module.activation = self._attended, lambda rows: self.steps.gelu(rows)
+                self._convert(module, "qkv", "merge", "expand", "contract", "attention_norm", "feed_forward_norm")
+            elif isinstance(module, NativeEncoder | RelativeContext):
+                self._convert(module, "norm")
 
     def convert_heads(self, readout: nn.Module) -> None:
         """Those that run for every span, and the widest of those that run for every word."""
         for module in readout.modules():
             if isinstance(module, SpanScorer):
-                self._convert(module, "project", "labels")
+                self._convert(module, "project", "norm", "labels")
             elif isinstance(module, ArcHead):
                 self._convert(module, "project")
 
     def _convert(self, module: nn.Module, *names: str) -> None:
         for name in names:
-            setattr(module, name, _Int8Linear(getattr(module, name), self))
+            old = getattr(module, name)
+            setattr(module, name, _Int8Linear(old, self) if isinstance(old, nn.Linear) else _Norm(old, self))
 
     def _attended(self, attend: Attention, qkv: Tensor) -> Tensor:
         if (to_go := self._rows_to_go) is not None and len(qkv) >= _FEWEST_ROWS_COUNTED:
@@ -52,22 +57,27 @@ class Arithmetic:
         return self.steps.attended(attend, qkv)
 
 
-def _gelu_in_place(rows: Tensor) -> Tensor:
-    # A contiguous tensor would go to oneDNN, which keeps a kernel for each shape: some 100 MB in all.
-    torch.ops.aten.gelu_(rows.view(2, -1).T)
-    return rows
-
-
 class _Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, arithmetic: Arithmetic) -> None:
         super().__init__()
-        weight = linear.weight.detach()
-        self._bias = weight.new_zeros(len(weight)) if linear.bias is None else linear.bias.detach()
+        # On the CPU, since a GPU divides by a constant less exactly.
+        weight, device = linear.weight.detach().cpu(), linear.weight.device
+        self._bias = linear.weight.new_zeros(len(weight)) if linear.bias is None else linear.bias.detach()
         scales = weight.abs().amax(1).clamp(min=SMALLEST_PEAK) / 127
-        self._product = arithmetic.kernel((weight / scales[:, None]).round_().to(torch.int8))
-        self._scales, self._arithmetic = scales / LEVELS, arithmetic
+        self._product = arithmetic.kernel((weight / scales[:, None]).round_().to(device, torch.int8))
+        self._scales, self._arithmetic = (scales / LEVELS).to(device), arithmetic
 
     def forward(self, rows: Tensor) -> Tensor:
         steps = self._arithmetic.steps
         whole, peaks = steps.rounded(rows)
         return steps.scaled(self._product(whole), self._scales, peaks, self._bias)
+
+
+class _Norm(nn.Module):
+    def __init__(self, norm: nn.LayerNorm, arithmetic: Arithmetic) -> None:
+        super().__init__()
+        self._constants = norm.weight.detach().double(), norm.bias.detach().double(), norm.eps
+        self._arithmetic = arithmetic
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return self._arithmetic.steps.normalised(rows, *self._constants)

@@ -1,6 +1,12 @@
-"""The steps around the integer products, in torch. They run on any device, and at once."""
+"""The steps between the integer products, in torch. They run on any device, and at once.
+
+Rounding to integers would amplify a float32's last bit, which varies with the processor and with a sequence's length,
+until one tag in a thousand changed. So each step either has only operations that IEEE 754 defines to the bit, or is
+done in float64 and rounded once.
+"""
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from iparse_cli.neural.int8.products import LEVELS
@@ -16,12 +22,14 @@ class Steps:
         return (rows * (peaks.reciprocal() * LEVELS)).round_().to(torch.int8), peaks
 
     def scaled(self, products: Tensor, scales: Tensor, peaks: Tensor, bias: Tensor) -> Tensor:
-        products = products.float().mul_(scales)
-        return torch.addcmul(bias, products, peaks, out=products)
+        return products.float().mul_(scales).mul_(peaks).add_(bias)
 
     def attended(self, attend: Attention, qkv: Tensor) -> Tensor:
-        """In float64, since attention's rounding varies with a sequence's length and with the processor.
-
-        The next product's rounding would amplify float32's until one tag in a thousand depended on later words.
-        """
         return attend(qkv.double()).float()
+
+    def normalised(self, rows: Tensor, gains: Tensor, bias: Tensor, eps: float) -> Tensor:
+        """``gains`` and ``bias`` are in float64."""
+        return F.layer_norm(rows.double(), gains.shape, gains, bias, eps).float()
+
+    def gelu(self, rows: Tensor) -> Tensor:
+        return F.gelu(rows.double()).float()
