@@ -5,7 +5,7 @@ SHARED ?= ../shared
 WORK ?= build/models
 TREEBANKS := $(SHARED)/treebanks
 
-.PHONY: install demo test lint bench experiment en-teacher labelled en-accurate en-incremental en-transition bundle segmenter
+.PHONY: install demo test lint bench experiment en-teacher labelled en-accurate en-incremental en-transition en-transition-first bundle segmenter
 .DELETE_ON_ERROR:
 
 install: $(BIN)/iparse
@@ -36,8 +36,7 @@ experiment: install
 
 # Distillation: the teacher learns from treebanks and labels other text, and the bundled models learn from both.
 # Every stage resumes. PARTS says which of the text's 60 shuffled parts to label and learn from.
-PARTS ?= $(shell seq -w 1 11)
-TRANSITION_PARTS ?= $(wordlist 1,8,$(PARTS))
+PARTS ?= $(shell seq -w 1 18)
 # The commit whose bundled models are continued.
 START ?= cd8b05e
 MASC := $(TREEBANKS)/masc/train.mrg.xz
@@ -73,28 +72,39 @@ $(WORK)/text/done: | install
 	$(BIN)/python scripts/split_text.py $(@D) 60 $(sort $(wildcard $(SHARED)/text/*.txt.xz))
 	touch $@
 
-# Both start from the earlier en-incremental, and first learn their new heads from the treebanks alone.
+# Both start from the earlier en-incremental. They learn their new heads from the treebanks alone, and then go through
+# the teacher's trees in two stages.
 RECIPE_accurate := en-accurate
 RECIPE_incremental := en-incremental-continued
-en-accurate en-incremental: en-%: $(WORK)/%-heads/config.json labelled
-	$(TRAIN) $(STUDENT_DATA) --recipe $(RECIPE_$*) --init $(<D) --out $(WORK)/$@ \
-		--set 'data.weights=[1.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0]'
+DISTIL = $(TRAIN) $(STUDENT_DATA) --init $(<D) --set 'data.weights=[1.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0]'
+.PRECIOUS: $(WORK)/%-heads/config.json $(WORK)/%-distilled/config.json
 
-.PRECIOUS: $(WORK)/%-heads/config.json
+en-accurate en-incremental: en-%: $(WORK)/%-distilled/config.json
+	$(DISTIL) --recipe $@-last --out $(WORK)/$@
+
+$(WORK)/%-distilled/config.json: $(WORK)/%-heads/config.json | labelled
+	$(DISTIL) --recipe $(RECIPE_$*) --out $(@D)
+
 $(WORK)/%-heads/config.json: $(WORK)/start/models $(GUM)
 	$(TRAIN) $(MASC) $(EWT) $(GUM) --recipe $(RECIPE_$*) --init $</en-incremental --out $(@D) \
 		--set 'data.weights=[0.6, 1.5, 1.5]' --set training.epochs=1 --set training.store=float32 \
 		--set training.encoder_rate=1.5e-4 --set training.rate=2.5e-4
 
-en-transition: $(WORK)/start/models $(GUM) labelled
-	cat $(TRANSITION_PARTS:%=$(LABELLED)/dependencies/%.conllu) > $(LABELLED)/for-transition.conllu
-	$(BIN)/iparse train $(EWT) $(GUM) $(LABELLED)/for-transition.conllu --dev $(TREEBANKS)/ewt/dev.conllu \
-		--recipe en-transition-continued --init $</$@ --out $(WORK)/$@ --resume
+# Each stage has parts of its own, so that the tagger's mistakes on them are those that it makes on new text.
+TRAIN_TRANSITION = $(BIN)/iparse train $(EWT) $(GUM) --dev $(TREEBANKS)/ewt/dev.conllu --resume $(SETTINGS)
+ARCS := $(PARTS:%=$(LABELLED)/dependencies/%.conllu)
 
-# The first training of en-transition, which START's model had.
-$(WORK)/en-transition-first/config.json: $(GUM) $(WORK)/vectors.txt
-	$(BIN)/iparse train $(EWT) $< --dev $(TREEBANKS)/ewt/dev.conllu \
-		--recipe en-transition --set vectors=$(WORK)/vectors.txt --out $(@D) --resume
+en-transition: $(WORK)/transition-continued/config.json
+	cat $(wordlist 9,60,$(ARCS)) > $(LABELLED)/later.conllu
+	$(TRAIN_TRANSITION) $(LABELLED)/later.conllu --recipe en-transition-last --init $(<D) --out $(WORK)/$@
+
+$(WORK)/transition-continued/config.json: $(WORK)/start/models $(GUM) | labelled
+	cat $(wordlist 1,8,$(ARCS)) > $(LABELLED)/earlier.conllu
+	$(TRAIN_TRANSITION) $(LABELLED)/earlier.conllu --recipe en-transition-continued --init $</en-transition --out $(@D)
+
+# The training that START's en-transition had.
+en-transition-first: $(GUM) $(WORK)/vectors.txt
+	$(TRAIN_TRANSITION) --recipe en-transition --set vectors=$(WORK)/vectors.txt --out $(WORK)/$@
 
 $(WORK)/start/models:
 	mkdir -p $(@D)

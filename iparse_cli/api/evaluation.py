@@ -49,7 +49,7 @@ def evaluate(
     """
     if kind is not None and kind not in _FORMAT_OF_KIND:
         raise UsageError(f"cannot score {kind!r}; choose {BRACKETS} or {DEPENDENCIES}")
-    gold_opening, golds = with_opening(_gold(gold, encoding, on_error))
+    gold_opening, golds = with_opening(gold_sentences(gold, encoding, on_error))
     opening, predictions = with_opening(_predictions(predicted, encoding, on_error))
     gold_kinds = _kinds(gold_opening) or [BRACKETS]
     kinds = [kind] if kind else [shared for shared in gold_kinds if shared in _kinds(opening)] or gold_kinds[:1]
@@ -76,11 +76,9 @@ def evaluate_as_evalb(
     from iparse_cli.scoring.evalb.report import evalb_report
 
     parameters = read_parameters(next(open_sources([params], encoding)))
-    return evalb_report(_gold(gold, encoding, on_error), _predictions(predicted, encoding, on_error), parameters)
-
-
-def gold_sentences(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> list[Sentence]:
-    return list(_gold(treebank, encoding, on_error))
+    return evalb_report(
+        gold_sentences(gold, encoding, on_error), _predictions(predicted, encoding, on_error), parameters
+    )
 
 
 def is_stored(path: StrPath) -> bool:
@@ -88,7 +86,7 @@ def is_stored(path: StrPath) -> bool:
     return os.fspath(path) != "-" and (Path(path).is_file() or Path(path).is_dir())
 
 
-def _gold(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> Iterator[Sentence]:
+def gold_sentences(treebank: Treebank, encoding: str, on_error: ErrorHandler) -> Iterator[Sentence]:
     if _is_file(treebank):
         name = os.fspath(treebank) if isinstance(treebank, os.PathLike) else name_of(treebank)
         sentences = _read(treebank, encoding, on_error)

@@ -44,6 +44,7 @@ def command(
       iparse parse gold.mrg | iparse eval gold.mrg -
     """
     from iparse_cli.api.evaluation import evaluate, evaluate_as_evalb, gold_sentences, is_stored
+    from iparse_cli.corpus.progress import progress
     from iparse_cli.scoring.report import Report
     from iparse_cli.storage.output import open_output
 
@@ -59,13 +60,14 @@ def command(
         score = partial(
             evaluate, punctuation=not no_punctuation, details=details, by_sentence=bool(pred2), encoding=encoding
         )
-        if pred2 is None:
-            scores = [score(gold, pred, on_error=on_error)]
-        else:
-            # Each system needs the gold trees, whose errors are reported only once.
-            golds = gold if is_stored(gold) else gold_sentences(gold, encoding, on_error)
-            on_new_error = _without_repeats(on_error)
-            scores = [score(golds, path, on_error=on_new_error) for path in (pred, pred2)]
+        # Each system needs the gold trees, whose errors are reported only once.
+        on_new_error = _without_repeats(on_error) if pred2 else on_error
+        with progress([gold], output, encoding, writes_last=True) as tally:
+            held = list(gold_sentences(gold, encoding, on_error)) if pred2 and not is_stored(gold) else None
+            scores = [
+                score(tally.counting(held or gold_sentences(gold, encoding, on_new_error)), path, on_error=on_new_error)
+                for path in ([pred, pred2] if pred2 else [pred])
+            ]
         report = Report(scores, seed)
         print(json.dumps(report.as_dict()) if as_json else report, file=stream)
 

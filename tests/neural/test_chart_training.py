@@ -36,8 +36,7 @@ def test_mixed_precision_learns(iparse, train_chart, toy, tmp_path, monkeypatch)
     assert scores(iparse, toy / "dev.mrg", tmp_path)["f1"] > 90
 
 
-@pytest.mark.parametrize("killed_at", [20, 150])
-def test_a_resumed_run_ends_as_an_unbroken_one(train_chart, tmp_path, toy_model, monkeypatch, killed_at):
+def train_until_killed(train_chart, out, options, killed_at):
     step = trainer.Trainer._step
 
     def step_until_killed(self, batch):
@@ -45,10 +44,28 @@ def test_a_resumed_run_ends_as_an_unbroken_one(train_chart, tmp_path, toy_model,
             raise KeyboardInterrupt
         return step(self, batch)
 
-    every_step = settings(training__checkpoint_seconds=0)
-    with monkeypatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch:
         patch.setattr(trainer.Trainer, "_step", step_until_killed)
-        train_chart(tmp_path, *every_step, status=1)
+        train_chart(out, *options, status=1)
+
+
+def test_muon_takes_other_steps_than_adamw_and_resumes_them(train_chart, tmp_path):
+    brief = settings(training__checkpoint_seconds=0, training__epochs=1)
+    muon = [*brief, *settings(training__optimiser="muon")]
+    train_chart(tmp_path / "adamw", *brief)
+    train_chart(tmp_path / "whole", *muon)
+    train_until_killed(train_chart, tmp_path / "resumed", muon, 3)
+    train_chart(tmp_path / "resumed", "--resume", *muon)
+    adamw, whole, resumed = (
+        (tmp_path / run / "readout.safetensors").read_bytes() for run in ("adamw", "whole", "resumed")
+    )
+    assert resumed == whole != adamw
+
+
+@pytest.mark.parametrize("killed_at", [20, 150])
+def test_a_resumed_run_ends_as_an_unbroken_one(train_chart, tmp_path, toy_model, killed_at):
+    every_step = settings(training__checkpoint_seconds=0)
+    train_until_killed(train_chart, tmp_path, every_step, killed_at)
     assert "--resume" in train_chart(tmp_path, *every_step, status=2).stderr
     assert "another recipe" in train_chart(tmp_path, "--resume", *settings(training__seed=2), status=2).stderr
     assert f"from step {killed_at} " in train_chart(tmp_path, "--resume", *every_step).stderr

@@ -66,7 +66,7 @@ def command(
         read = iparse_cli.convert(
             read_treebanks([gold], encoding=encoding, on_error=on_error), "ptb", on_error=on_error
         )
-        trees = gold_sentences((sentence for sentence in read if sentence.words), encoding, on_error)
+        trees = list(gold_sentences((sentence for sentence in read if sentence.words), encoding, on_error))
         plan = plan_conditions(parser, window_sizes)
         with click.progressbar(plan, file=sys.stderr, hidden=not sys.stderr.isatty()) as conditions:
             scores = score_conditions(parser, trees, conditions)
