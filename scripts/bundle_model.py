@@ -15,7 +15,11 @@ from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import UNSET
 from iparse_cli.formats.reading import read_treebanks
 from iparse_cli.morphology import learn_morphology
-from iparse_cli.storage.model_folder import CONFIG_FILE, open_model, record_checksums
+from iparse_cli.storage.model_folder import CONFIG_FILE, ModelFolder, open_model, record_checksums
+from iparse_cli.transition.files import TAGGER_FILE, load_model, pack_files
+
+# A quarter of the tagger's weights are smaller than this, and change next to no tag.
+SMALLEST_TAGGER_WEIGHT = 10
 
 
 def only_new_lemmas(sentence: Sentence, known: set[tuple[str, str]]) -> Sentence:
@@ -25,11 +29,20 @@ def only_new_lemmas(sentence: Sentence, known: set[tuple[str, str]]) -> Sentence
     return replace(sentence, columns=sentence.columns._replace(lemmas=new, feats=None))
 
 
+def pruned_tagger(folder: ModelFolder) -> bytes:
+    model, _ = load_model(folder)
+    weights = model.tagger.scorer.weights
+    weights[abs(weights) < SMALLEST_TAGGER_WEIGHT] = 0
+    return pack_files(model)[TAGGER_FILE]
+
+
 def main(trained: Path, bundled: Path, ewt_path: Path, gum_path: Path) -> None:
     folder = open_model(str(trained))
     bundled.mkdir(exist_ok=True)
     for file in (trained / CONFIG_FILE, *folder.data_files):
         shutil.copyfile(file, bundled / file.name)
+    if (trained / TAGGER_FILE).exists():
+        (bundled / TAGGER_FILE).write_bytes(pruned_tagger(folder))
 
     ewt = list(read_treebanks([ewt_path]))
     known = {(word.form.lower(), word.upos or UNSET) for sentence in ewt for word in sentence.annotated_words()}

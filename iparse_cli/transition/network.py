@@ -20,6 +20,7 @@ from iparse_cli.transition.tokens import ABSENT_ROW, WORD_ATTRIBUTES, Pretrained
 Arrays = Mapping[str, NDArray]
 TAG_INPUTS = ["upos", "xpos"]
 
+_VECTOR = 32
 _ACTIVATIONS: dict[str, Callable[[NDArray], NDArray]] = {
     "cube": lambda hidden: np.multiply(hidden, hidden * hidden, out=hidden),
     "tanh": lambda hidden: np.tanh(hidden, out=hidden),
@@ -80,6 +81,8 @@ class Network:
             for kind in ("word", "tag", "label")
         }
         """``[places, width, hidden]``."""
+        self.output = np.pad(weights["output"], [(0, 0), (0, -len(weights["output_bias"]) % _VECTOR)])
+        """Widened to whole vectors, since a ragged end takes as long as a third of the rest."""
 
 
 class NetworkScorer:
@@ -121,9 +124,8 @@ class NetworkScorer:
         """``[states, actions + 1]``."""
         network = self._network
         hidden = _ACTIVATIONS[network.config.activation](_sum_terms(inputs, self._firsts, self._terms, self._bias))
-        scores = product(hidden, network.weights["output"])
-        scores += network.weights["output_bias"]
-        return scores
+        bias = network.weights["output_bias"]
+        return product(hidden, network.output)[:, : len(bias)] + bias
 
 
 @compiled()
