@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # On a CPU, larger batches gain nothing and their buffers are handed back to the system each time.
-_CPU_BATCH_TOKENS = 512
+_CPU_BATCH_TOKENS = 1024
 _GPU_BATCH_TOKENS = 32_768
 # Enough to find sentences of like length, and few enough that output starts soon.
 _CPU_WINDOW_WORDS = 16_384

@@ -19,6 +19,9 @@ from iparse_cli.neural.stream import Stream
 from iparse_cli.parser import check_request
 from iparse_cli.storage.capabilities import Provides
 
+# A sentence's prefixes hold some ten times its words.
+_PREFIX_WORDS_A_WORD = 10
+
 
 class IncrementalParser(NeuralParser):
     """Kitaev, Lu & Klein (2022)."""
@@ -66,8 +69,8 @@ class IncrementalParser(NeuralParser):
         checked = (self._checked(sentence, on_error) for sentence in tagged)
         if most_words is None:
             checked = (self._short_enough(sentence, on_error) for sentence in checked)
-        # A sentence's prefixes hold some ten times its words.
-        for window in windows(checked, self._runner.window_words // 10):
+        for window in windows(checked, self._runner.window_words // _PREFIX_WORDS_A_WORD):
+            self._announced(window, _PREFIX_WORDS_A_WORD)
             counts = [len(s.words) if len(s.words) <= (most_words or MAX_PREFIXED_WORDS) else 0 for s in window]
             cuts = [(s.tags or [])[: end + 1] for s, count in zip(window, counts, strict=True) for end in range(count)]
             predictions = iter(build.predict(cuts))

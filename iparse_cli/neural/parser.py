@@ -122,11 +122,17 @@ class NeuralParser(Parser):
     def _by_window(
         self, compute: Callable[[Window], Window], sentences: Iterable[Sentence], on_error: ErrorHandler
     ) -> Iterator[Sentence]:
-        cut = windows(within_limit(sentences, on_error), self._runner.window_words)
+        cut = map(self._announced, windows(within_limit(sentences, on_error), self._runner.window_words))
         if self._runner.device.type != "cpu":
             return chain.from_iterable(overlapped(compute, cut, 1))
         # A second window fills the cores that the first one's last batch leaves idle.
         return chain.from_iterable(overlapped(compute, cut, 2) if self._runner.threads > 1 else map(compute, cut))
+
+    def _announced(self, window: Window, times: int = 1) -> Window:
+        """Tell the arithmetic how much work is coming."""
+        if self._int8:
+            self._int8.expect(times * sum(len(sentence.words) for sentence in window))
+        return window
 
 
 def _finished(sentence: Sentence) -> Sentence:

@@ -47,7 +47,7 @@ def test_a_long_job_changes_to_compiled_steps_and_nothing_else_changes(monkeypat
         return results
 
     in_torch = parsed(Steps)
-    monkeypatch.setattr(conversion, "_ROWS_BEFORE_COMPILING", 0)
+    monkeypatch.setattr(conversion, "_WORDS_BEFORE_COMPILING", 0)
     assert parsed(CompiledSteps) == in_torch
 
 

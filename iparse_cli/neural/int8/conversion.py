@@ -1,5 +1,7 @@
 """Putting 8-bit products in the place of a network's linear maps."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 
@@ -9,12 +11,12 @@ from iparse_cli.neural.heads.arcs import ArcHead
 from iparse_cli.neural.heads.span_scorer import SpanScorer
 from iparse_cli.neural.int8.products import LEVELS, Kernel, kernels
 from iparse_cli.neural.int8.steps import SMALLEST_PEAK, Steps
-from iparse_cli.neural.layers import Attention, TransformerLayer
+from iparse_cli.neural.layers import TransformerLayer
 
-# Loading numba takes about as long as it would have saved on these rows: some 6,000 words through ten layers.
-_ROWS_BEFORE_COMPILING = 75_000
-# A stream's small batches do not count, so that it is never held up in the middle of a sentence.
-_FEWEST_ROWS_COUNTED = 256
+# Loading numba takes about as long as it would have saved on so many words.
+_WORDS_BEFORE_COMPILING = 6000
+# A stream's single sentences do not count, so that it is never held up.
+_FEWEST_WORDS_COUNTED = 200
 
 
 class Arithmetic:
@@ -23,13 +25,22 @@ class Arithmetic:
     def __init__(self, device: torch.device) -> None:
         self.kernel: Kernel = next(iter(kernels(device).values()))
         self.steps = Steps()
-        self._rows_to_go: int | None = _ROWS_BEFORE_COMPILING if device.type == "cpu" else None
+        self._words_to_go: float = _WORDS_BEFORE_COMPILING if device.type == "cpu" else math.inf
+
+    def expect(self, words: int) -> None:
+        """Say that so many words are about to go through."""
+        self._words_to_go -= words * (words >= _FEWEST_WORDS_COUNTED)
+        if self._words_to_go <= 0:
+            from iparse_cli.neural.int8.compiled_steps import CompiledSteps
+
+            self.steps = CompiledSteps()
 
     def convert_layers(self, network: nn.Module) -> None:
         """Those inside the transformer layers, which do nearly all the arithmetic."""
         for module in network.modules():
             if isinstance(module, TransformerLayer):
-                module.attended, module.activation = self._attended, lambda rows: self.steps.gelu(rows)
+                module.attended = lambda attend, qkv: self.steps.attended(attend, qkv)
+                module.activation = lambda rows: self.steps.gelu(rows)
                 self._convert(module, "qkv", "merge", "expand", "contract", "attention_norm", "feed_forward_norm")
             elif isinstance(module, NativeEncoder | RelativeContext):
                 self._convert(module, "norm")
@@ -46,15 +57,6 @@ class Arithmetic:
         for name in names:
             old = getattr(module, name)
             setattr(module, name, _Int8Linear(old, self) if isinstance(old, nn.Linear) else _Norm(old, self))
-
-    def _attended(self, attend: Attention, qkv: Tensor) -> Tensor:
-        if (to_go := self._rows_to_go) is not None and len(qkv) >= _FEWEST_ROWS_COUNTED:
-            self._rows_to_go = to_go - len(qkv) if to_go > 0 else None
-            if to_go <= 0:
-                from iparse_cli.neural.int8.compiled_steps import CompiledSteps
-
-                self.steps = CompiledSteps()
-        return self.steps.attended(attend, qkv)
 
 
 class _Int8Linear(nn.Module):
