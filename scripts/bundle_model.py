@@ -3,18 +3,23 @@
 Usage: python scripts/bundle_model.py TRAINED_FOLDER BUNDLED_FOLDER EWT_TRAIN GUM_TRAIN
 
 The two treebanks differ: only GUM lemmatises "people" as "person", or gives "you" a number.
-EWT's conventions win, so all that GUM adds is the lemmas of words that EWT lacks.
+EWT's conventions win, so all that GUM adds is the lemmas of words that EWT lacks. A head for features has learnt
+to mix both, and so gives way to tables.
 """
 
+import json
 import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+from safetensors.numpy import load_file, save
+
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import UNSET
 from iparse_cli.formats.reading import read_treebanks
 from iparse_cli.morphology import learn_morphology
+from iparse_cli.neural.files import READOUT_FILE
 from iparse_cli.storage.model_folder import CONFIG_FILE, ModelFolder, open_model, record_checksums
 from iparse_cli.transition.files import TAGGER_FILE, load_model, pack_files
 
@@ -36,6 +41,14 @@ def pruned_tagger(folder: ModelFolder) -> bytes:
     return pack_files(model)[TAGGER_FILE]
 
 
+def remove_feature_head(folder: Path) -> None:
+    config = json.loads((folder / CONFIG_FILE).read_bytes())
+    config["architecture"] |= {"feats": [], "feats_of_upos": {}}
+    (folder / CONFIG_FILE).write_text(json.dumps(config))
+    kept = {name: values for name, values in load_file(folder / READOUT_FILE).items() if ".feats." not in name}
+    (folder / READOUT_FILE).write_bytes(save(kept))
+
+
 def main(trained: Path, bundled: Path, ewt_path: Path, gum_path: Path) -> None:
     folder = open_model(str(trained))
     bundled.mkdir(exist_ok=True)
@@ -43,12 +56,13 @@ def main(trained: Path, bundled: Path, ewt_path: Path, gum_path: Path) -> None:
         shutil.copyfile(file, bundled / file.name)
     if (trained / TAGGER_FILE).exists():
         (bundled / TAGGER_FILE).write_bytes(pruned_tagger(folder))
+    else:
+        remove_feature_head(bundled)
 
     ewt = list(read_treebanks([ewt_path]))
     known = {(word.form.lower(), word.upos or UNSET) for sentence in ewt for word in sentence.annotated_words()}
     gum = [only_new_lemmas(sentence, known) for sentence in read_treebanks([gum_path])]
-    has_feature_head = bool(folder.config.get("architecture", {}).get("feats"))
-    for name, content in learn_morphology(ewt + gum, features=not has_feature_head).items():
+    for name, content in learn_morphology(ewt + gum, features=True).items():
         (bundled / name).write_bytes(content)
     record_checksums(str(bundled))
 

@@ -4,6 +4,7 @@ import math
 import random
 from collections import Counter
 
+import msgspec
 import numpy as np
 import pytest
 from toy import VOCABULARY, saved, scores, settings
@@ -11,9 +12,14 @@ from toy import VOCABULARY, saved, scores, settings
 import iparse_cli
 from iparse_cli.data.dependencies import is_tree
 from iparse_cli.data.normalise import with_functions_apart, with_functions_in_labels
+from iparse_cli.neural.config import ChartRecipe
+from iparse_cli.neural.files import read_architecture
 from iparse_cli.neural.heads.head import Marginals
 from iparse_cli.neural.reanalysis import probability_lost
+from iparse_cli.neural.training.inventories import inventories
 from iparse_cli.scoring.function_tags import function_tag_counts
+from iparse_cli.storage.model_folder import open_model
+from iparse_cli.storage.recipes import read_recipe, typed
 
 NONSENSE = [random.Random(seed).choices(VOCABULARY, k=1 + seed % 15) for seed in range(60)]
 
@@ -114,3 +120,11 @@ def test_function_tags_leave_a_label_and_return():
     assert tree.functions == ["", "SBJ", "LOC-PRD"]
     labels = Counter(phrase.label for phrase in with_functions_in_labels(tree).phrases)
     assert labels == Counter(["S", "NP-SBJ", "PP-LOC-PRD"])
+
+
+def test_fine_tuning_gives_no_feature_head_to_a_model_that_has_tables(annotated, joint_model):
+    recipe, sentences = typed(read_recipe("joint"), ChartRecipe), list(iparse_cli.read(annotated / "dev.conllu"))
+    with_head = read_architecture(open_model(str(joint_model)))
+    with_tables = msgspec.structs.replace(with_head, feats=[], feats_of_upos={})
+    assert inventories(recipe, sentences, with_head, prefixes=False)["feats"]
+    assert not inventories(recipe, sentences, with_tables, prefixes=False)["feats"]

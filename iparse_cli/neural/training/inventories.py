@@ -29,8 +29,10 @@ def inventories(
     labels = chain_inventory(trees, fewest, known("labels")) if trees else list(known("labels"))
     functions = [tree.functions for tree in trees] if recipe.training.function_weight else []
     # Tags are too small to carry features, which are therefore found afterwards, from the words and the tree.
-    feats = [None if recipe.bottleneck.tags else sentence.columns.feats for sentence in sentences]
-    feats_of_upos = _by_upos(sentences, feats, fewest, {} if recipe.bottleneck.tags else known("feats_of_upos"))
+    # Any other model that finds them so goes on doing so, or fine-tuning would lose what it knows.
+    has_no_head = recipe.bottleneck.tags or (known("upos") and not known("feats"))
+    feats = [None if has_no_head else sentence.columns.feats for sentence in sentences]
+    feats_of_upos = _by_upos(sentences, feats, fewest, {} if has_no_head else known("feats_of_upos"))
     relations = [sentence.arcs.relations if sentence.arcs else None for sentence in sentences]
     return {
         "labels": labels,
