@@ -72,15 +72,18 @@ $(WORK)/text/done: | install
 	$(BIN)/python scripts/split_text.py $(@D) 60 $(sort $(wildcard $(SHARED)/text/*.txt.xz))
 	touch $@
 
-# Both start from the earlier en-incremental. They learn their new heads from the treebanks alone, and then go through
-# the teacher's trees in two stages.
+# Both start from the earlier en-incremental. They learn their new heads from the treebanks alone, and then from the
+# teacher's trees too. A last stage on those gains for en-accurate, and did not for en-incremental.
 RECIPE_accurate := en-accurate
 RECIPE_incremental := en-incremental-continued
 DISTIL = $(TRAIN) $(STUDENT_DATA) --init $(<D) --set 'data.weights=[1.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0]'
 .PRECIOUS: $(WORK)/%-heads/config.json $(WORK)/%-distilled/config.json
 
-en-accurate en-incremental: en-%: $(WORK)/%-distilled/config.json
-	$(DISTIL) --recipe $@-last --out $(WORK)/$@
+en-accurate: $(WORK)/accurate-distilled/config.json
+	$(DISTIL) --recipe en-accurate-last --out $(WORK)/$@
+
+en-incremental: $(WORK)/incremental-distilled/config.json
+	ln -sfn incremental-distilled $(WORK)/$@
 
 $(WORK)/%-distilled/config.json: $(WORK)/%-heads/config.json | labelled
 	$(DISTIL) --recipe $(RECIPE_$*) --out $(@D)
