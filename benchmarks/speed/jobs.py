@@ -48,7 +48,7 @@ _DEPENDENCIES = "write(load('en-transition').parse(read({})), out, 'conllu')"
 _K_BEST = "write(load().parse(read(lines), k_best=10), out, 'json')"
 _ACCURATE = "write(load('en-accurate').parse(read(lines)), out, 'json')"
 _SEARCH = "print(sum(1 for match in search('{}', read({}, format='{}'))))"
-_COMPLEXITY = "list(measure(read(brackets, format='ptb'), rows='sentences'))"
+_COMPLEXITY = "print(len(list(measure(read(brackets, format='ptb'), rows='sentences'))))"
 _TRANSITION = "parse --model en-transition --format conllu"
 _BOTH = ("one", "all")
 
@@ -70,11 +70,11 @@ JOBS = {
         "search 'NP < PP' {brackets}", api=_SEARCH.format("NP < PP", "brackets", "ptb"), million_on=_BOTH
     ),
     "search-conllu": Job(
-        "search :passive {conllu}", api=_SEARCH.format(":passive", "conllu", "conllu"), million_on=_BOTH
+        "search --count :passive {conllu}", api=_SEARCH.format(":passive", "conllu", "conllu"), million_on=_BOTH
     ),
     "complexity": Job("measure --rows sentences --input ptb {brackets}", 50_000, _COMPLEXITY, million_on=()),
     "show": Job("show {brackets}", 50_000, "write(read(brackets, format='ptb'), out, 'tree')", million_on=()),
-    "measure": Job("measure {lines}", 2000, "list(measure(read(lines), load()))", million_on=()),
+    "measure": Job("measure {lines}", 2000, "print(len(list(measure(read(lines), load()))))", million_on=()),
     "eval-brackets": Job("eval {brackets} {pred_brackets}", api="print(evaluate(brackets, pred_brackets).as_dict())"),
     "eval-conllu": Job("eval {conllu} {pred_conllu}", api="print(evaluate(conllu, pred_conllu).as_dict())"),
     "to-conllu": Job(
