@@ -73,7 +73,7 @@ $(WORK)/text/done: | install
 	touch $@
 
 # Both start from the earlier en-incremental. They learn their new heads from the treebanks alone, and then from the
-# teacher's trees too. A last stage on those gains for en-accurate, and did not for en-incremental.
+# teacher's trees too. en-accurate has one more stage on those.
 RECIPE_accurate := en-accurate
 RECIPE_incremental := en-incremental-continued
 DISTIL = $(TRAIN) $(STUDENT_DATA) --init $(<D) --set 'data.weights=[1.0, 2.0, 2.0, 1.0, 1.0, 1.0, 1.0, 1.0]'

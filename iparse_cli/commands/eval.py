@@ -64,10 +64,10 @@ def command(
         on_new_error = _without_repeats(on_error) if pred2 else on_error
         with progress([gold], output, encoding, writes_last=True) as tally:
             held = list(gold_sentences(gold, encoding, on_error)) if pred2 and not is_stored(gold) else None
-            scores = [
-                score(tally.counting(held or gold_sentences(gold, encoding, on_new_error)), path, on_error=on_new_error)
-                for path in ([pred, pred2] if pred2 else [pred])
-            ]
+            scores = []
+            for path in [pred, pred2] if pred2 else [pred]:
+                golds = held or gold_sentences(gold, encoding, on_new_error)
+                scores.append(score(tally.counting(golds), path, on_error=on_new_error))
         report = Report(scores, seed)
         print(json.dumps(report.as_dict()) if as_json else report, file=stream)
 
