@@ -1,8 +1,9 @@
 """Phrase-structure trees, stored flat so that no depth of nesting needs recursion."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import compress
+from types import MethodType
 from typing import NamedTuple
 
 from iparse_cli.data.memo import Memo
@@ -21,8 +22,11 @@ class Phrase(NamedTuple):
     end: int
 
 
-SHARED_PHRASES: Memo[tuple[str, int, int], Phrase] = Memo(Phrase._make)
-"""The same few phrases recur throughout a treebank, and sharing them is quicker than making them."""
+new_phrase: Callable[[tuple[str, int, int]], Phrase] = MethodType(tuple.__new__, Phrase)
+"""``Phrase._make`` without its Python frame, for the innermost loops."""
+
+SHARED_PHRASES = Memo(new_phrase)
+"""The same few phrases recur throughout a treebank, and sharing them saves memory where many trees are kept."""
 
 
 @dataclass(slots=True)

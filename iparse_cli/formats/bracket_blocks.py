@@ -55,7 +55,7 @@ def tree_blocks(source: Source, blank_lines: bool, closing_comments: bool) -> It
 def _may_be_title(block: Block) -> bool:
     """A tree that has lost its first characters is no title."""
     line = block.lines[0].lstrip()
-    is_plain = line.count("(") == line.count(")") and not _NESTED_BRACKETS.search(line)
+    is_plain = not _unclosed(line) and not _NESTED_BRACKETS.search(line)
     return len(block.lines) == 1 and not line.startswith("(") and is_plain and is_text(line)
 
 
@@ -66,15 +66,13 @@ def _balanced_blocks(lines: Lines, name: str, blank_lines: bool) -> Iterator[Blo
     comment_end = ""
     for number, line in lines:
         indent = len(line) - len(content := line.lstrip())
-        if not block:
-            goes_on = False
-        elif depth > 0:
-            goes_on = not _OPENS_WRAPPER.match(line)
-        else:  # A stray ')' closes a tree early, and the indented rest of it still follows.
-            goes_on = indent > margin and content.startswith("(") and not _OPENS_WRAPPER.match(content)
-            goes_on = goes_on and block[0].lstrip().startswith("(")
+        goes_on = False
+        if block and not _OPENS_WRAPPER.match(line):  # This spares most files the counting of brackets.
+            depth += _unclosed(block[-1])
+            # A stray ')' closes a tree early, and the indented rest of it still follows.
+            goes_on = depth > 0 or (indent > margin and _is_rest_of_tree(content, block[0]))
         if block and not goes_on:
-            yield from _trees_in(Block(first, block), depth)
+            yield from _trees_in(Block(first, block))
             block = []
         if number == PAUSE:
             yield Block(PAUSE, [])
@@ -93,17 +91,24 @@ def _balanced_blocks(lines: Lines, name: str, blank_lines: bool) -> Iterator[Blo
             if not block:
                 first, depth, size, margin = number, 0, 0, indent
             block.append(line)
-            depth += line.count("(") - line.count(")")
             size += len(line) + 1
             if size > MAX_TREE_CHARACTERS + 1:
-                yield from _trees_in(Block(first, block), depth)
+                yield from _trees_in(Block(first, block))
                 block = []
         elif blank_lines:
             yield Block(number, [line])
     if block:
-        yield from _trees_in(Block(first, block), depth)
+        yield from _trees_in(Block(first, block))
     if comment_end:
         raise DataError(f"the comment that starts here is never closed with {comment_end}", name, first)
+
+
+def _unclosed(text: str) -> int:
+    return text.count("(") - text.count(")")
+
+
+def _is_rest_of_tree(content: str, first_line: str) -> bool:
+    return content.startswith("(") and not _OPENS_WRAPPER.match(content) and first_line.lstrip().startswith("(")
 
 
 def _marked_up_blocks(number: int, line: str) -> list[Block]:
@@ -120,9 +125,9 @@ def _as_text(comment: str) -> str:
     return comment if is_text(comment) else comment[:1000].encode(errors="replace").decode().replace("\0", "?")
 
 
-def _trees_in(block: Block, depth: int) -> list[Block]:
+def _trees_in(block: Block) -> list[Block]:
     """The block, cut at the left margin if an unclosed tree has run on into others."""
-    if len(block.lines) == 1 or not (depth > 0 or _is_tree_per_line(block.lines)):
+    if len(block.lines) == 1 or not (_unclosed("".join(block.lines)) > 0 or _is_tree_per_line(block.lines)):
         return [block]
     starts = [index for index, line in enumerate(block.lines) if index == 0 or line.startswith("(")]
     return [Block(block.line + start, block.lines[start:end]) for start, end in pairwise([*starts, len(block.lines)])]
@@ -137,5 +142,5 @@ def _is_tree_per_line(lines: list[str]) -> bool:
         return False
     lines = [line for line in lines if line.strip()]
     labels = [match[1] for line in lines if (match := _PHRASE_ON_A_LINE.fullmatch(line))]
-    is_balanced = all(line.count("(") == line.count(")") for line in lines[1:-1])
+    is_balanced = not any(map(_unclosed, lines[1:-1]))
     return is_balanced and len(lines) == len(labels) > len(set(labels))

@@ -10,7 +10,7 @@ from sys import intern
 from iparse_cli.data.escapes import escape, unescape
 from iparse_cli.data.memo import Memo
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.data.tree import BARE, SHARED_PHRASES, Phrase, Tree
+from iparse_cli.data.tree import BARE, Phrase, Tree, new_phrase
 from iparse_cli.errors import DataError, ErrorHandler, stop
 from iparse_cli.formats.bracket_blocks import MAX_TREE_CHARACTERS, WRAPPERS, tree_blocks
 from iparse_cli.formats.dialects import without_dialect
@@ -137,7 +137,7 @@ def _trees(text: str, line: int) -> list[Sentence]:
             slot, label, start = unclosed.pop()
             if start == end and (label or words or closings <= len(unclosed)):
                 raise fault(f"the bracket {label!r} holds no word")
-            phrases[slot] = SHARED_PHRASES[label, start, end]
+            phrases[slot] = new_phrase((label, start, end))
             closings -= 1
         if stray:
             raise fault(f"{stray[:40]!r} has no (POS word) bracket of its own")
