@@ -20,8 +20,7 @@ from iparse_cli.transition.network import NetworkScorer
 from iparse_cli.transition.systems import LEFT, MOVE_COUNT, NONE, apply_move, initial_states, legal_moves
 from iparse_cli.transition.tokens import Tokens
 
-# An action this far below the best adds under a hundred-thousandth to the sum of probabilities.
-_NEGLIGIBLE = 12.0
+_ILLEGAL, _NEGLIGIBLE = np.float32(-1e30), np.float32(-30)
 
 
 def output_count(label_count: int) -> int:
@@ -94,27 +93,39 @@ def legal_actions(options: NDArray, allowed: NDArray) -> NDArray:
     return np.hstack([options[:, :LEFT] != NONE, arcs.reshape(len(options), -1)])
 
 
-@compiled()
+@compiled(fastmath={"contract", "reassoc", "nnan", "nsz"})
 def normalise(outputs: NDArray, options: NDArray, allowed: NDArray) -> None:
-    """Turn the network's outputs into the scores of the legal actions, in place."""
+    """Turn the network's outputs into the scores of the legal actions, in place. Each loop runs on whole vectors."""
     label_count = allowed.shape[1]
-    legal = np.empty(outputs.shape[1], outputs.dtype)
+    legal = np.empty(outputs.shape[1], np.float32)
     for row in range(len(outputs)):
-        count, highest = 0, -np.inf
+        legal[:] = highest = _ILLEGAL
         for move in range(MOVE_COUNT):
-            first, width = _actions_of(move, options[row, move], label_count)
-            for label in range(width):
-                if move < LEFT or allowed[options[row, move], label]:
-                    legal[count] = outputs[row, first + label]
-                    highest = max(highest, legal[count])
-                    count += 1
-        total = 0.0
-        for at in range(count):
-            if legal[at] > highest - _NEGLIGIBLE:
-                total += math.exp(legal[at] - highest)
-        shift = np.float32(outputs[row, -1] - highest - math.log(total))
-        for at in range(outputs.shape[1]):
-            outputs[row, at] += shift
+            option = options[row, move]
+            first, count = _actions_of(move, option, label_count)
+            for label in range(np.uint64(count)):
+                at = np.uint64(first) + label
+                legal[at] = outputs[row, at] if (move < LEFT) | allowed[option, label] else _ILLEGAL
+        for action in range(len(legal)):
+            highest = legal[action] if legal[action] > highest else highest
+        total = np.float32(0)
+        for action in range(len(legal)):
+            total += _odds(legal[action] - highest)
+        shift = np.float32(outputs[row, LEFT + 2 * label_count] - highest - math.log(total))
+        for action in range(outputs.shape[1]):
+            outputs[row, action] += shift
+
+
+@compiled(inline="always")
+def _odds(gap: np.float32) -> np.float32:
+    """``exp`` of a number below zero, within 0.00001: that of a 32nd of it, squared five times."""
+    small = (gap if gap > _NEGLIGIBLE else _NEGLIGIBLE) / np.float32(32)
+    odds = one = np.float32(1)
+    for term in range(4, 0, -1):
+        odds = one + odds * small * np.float32(1 / term)
+    for _ in range(5):
+        odds *= odds
+    return odds
 
 
 @compiled(inline="always")

@@ -14,7 +14,7 @@ from iparse_cli.compiling import compiled
 from iparse_cli.errors import UsageError
 from iparse_cli.transition.config import NetworkConfig
 from iparse_cli.transition.features import Extractor
-from iparse_cli.transition.products import product
+from iparse_cli.transition.products import aligned, aligned_rows, product
 from iparse_cli.transition.tokens import ABSENT_ROW, WORD_ATTRIBUTES, PretrainedVectors, Tokens, find_rows
 
 Arrays = Mapping[str, NDArray]
@@ -24,7 +24,7 @@ _VECTOR = 32
 _ACTIVATIONS: dict[str, Callable[[NDArray], NDArray]] = {
     "cube": lambda hidden: np.multiply(hidden, hidden * hidden, out=hidden),
     "tanh": lambda hidden: np.tanh(hidden, out=hidden),
-    "relu": lambda hidden: np.maximum(hidden, 0, out=hidden),
+    "relu": lambda hidden: hidden.clip(0, np.inf, out=hidden),  # Three times as fast as `maximum` with a scalar.
 }
 
 
@@ -73,16 +73,16 @@ class Network:
     def __init__(self, config: NetworkConfig, weights: Arrays) -> None:
         self.config, self.weights = config, weights
         self.extract = network_extractor(config)
+        by_place = {kind: weights[f"{kind}_inputs"] for kind in ("word", "tag", "label")}
         self.inputs = {
-            kind: weights[f"{kind}_inputs"]
-            .reshape(len(weights[f"{kind}_inputs"]), -1, config.hidden)
-            .swapaxes(0, 1)
-            .copy()
-            for kind in ("word", "tag", "label")
+            kind: [aligned(joined[:, at : at + config.hidden]) for at in range(0, joined.shape[1], config.hidden)]
+            for kind, joined in by_place.items()
         }
-        """``[places, width, hidden]``."""
-        self.output = np.pad(weights["output"], [(0, 0), (0, -len(weights["output_bias"]) % _VECTOR)])
-        """Widened to whole vectors, since a ragged end takes as long as a third of the rest."""
+        """A ``[width, hidden]`` matrix for each place."""
+        # Widened to whole vectors, since a ragged end takes as long as a third of the rest.
+        padding = (0, -len(weights["output_bias"]) % _VECTOR)
+        self.output = aligned(np.pad(weights["output"], [(0, 0), padding]))
+        self.output_bias = np.pad(weights["output_bias"], padding)
 
 
 class NetworkScorer:
@@ -104,12 +104,12 @@ class NetworkScorer:
         size = sum(len(embedded[kind]) * len(inputs[kind]) for kind in embedded)
         if size > len(self._terms):
             del self._terms  # Or both would be in memory at once.
-            self._terms = np.empty((size + size // 4, self._network.config.hidden), np.float32)
+            self._terms = aligned_rows(size + size // 4, self._network.config.hidden)
         self._bias = weights["hidden_bias"].copy()
         firsts, end = [], 0
         for kind, vectors in embedded.items():
             # Terms are differences from the absent input's, so the many absent ones cost nothing.
-            self._bias += np.einsum("w,pwh->h", vectors[ABSENT_ROW], inputs[kind])
+            self._bias += np.einsum("w,pwh->h", vectors[ABSENT_ROW], np.array(inputs[kind]))
             differences = vectors - vectors[ABSENT_ROW]
             for matrix in inputs[kind]:
                 firsts.append(end)
@@ -121,16 +121,15 @@ class NetworkScorer:
         return self._network.extract(system, states, rows, tokens)
 
     def scores(self, inputs: NDArray) -> NDArray:
-        """``[states, actions + 1]``."""
+        """``[states, outputs]``: each action's, the state's own, and then padding."""
         network = self._network
-        hidden = _ACTIVATIONS[network.config.activation](_sum_terms(inputs, self._firsts, self._terms, self._bias))
-        bias = network.weights["output_bias"]
-        return product(hidden, network.output)[:, : len(bias)] + bias
+        hidden = aligned_rows(len(inputs), network.config.hidden)
+        _sum_terms(inputs, self._firsts, self._terms, self._bias, hidden)
+        return product(_ACTIVATIONS[network.config.activation](hidden), network.output, network.output_bias)
 
 
 @compiled()
-def _sum_terms(inputs: NDArray, firsts: NDArray, terms: NDArray, bias: NDArray) -> NDArray:
-    hidden = np.empty((len(inputs), len(bias)), np.float32)
+def _sum_terms(inputs: NDArray, firsts: NDArray, terms: NDArray, bias: NDArray, hidden: NDArray) -> None:
     chosen = np.zeros(len(firsts) + 4, np.uint64)
     for row in range(len(inputs)):
         count = 0
@@ -146,4 +145,3 @@ def _sum_terms(inputs: NDArray, firsts: NDArray, terms: NDArray, bias: NDArray) 
             a, b, c, d = chosen[at], chosen[at + 1], chosen[at + 2], chosen[at + 3]
             for unit in range(len(bias)):
                 hidden[row, unit] += (terms[a, unit] + terms[b, unit]) + (terms[c, unit] + terms[d, unit])
-    return hidden

@@ -10,16 +10,30 @@ from numpy.typing import NDArray
 
 from iparse_cli.compiling import compiled
 
+_LINE_BYTES = 64
 
-def product(rows: NDArray, matrix: NDArray, out: NDArray | None = None) -> NDArray:
-    if out is None:
-        out = np.empty((len(rows), matrix.shape[1]), np.float32)
-    _multiply(rows, matrix, out)
+
+def aligned_rows(count: int, width: int) -> NDArray:
+    """An empty matrix that starts on a cache line. A vector that straddles two takes twice as long to load."""
+    size = 4 * count * width
+    room = np.empty(size + _LINE_BYTES, np.uint8)
+    return np.ndarray((count, width), np.float32, room, -room.ctypes.data % _LINE_BYTES)
+
+
+def aligned(matrix: NDArray) -> NDArray:
+    copy = aligned_rows(*matrix.shape)
+    copy[:] = matrix
+    return copy
+
+
+def product(rows: NDArray, matrix: NDArray, bias: NDArray | None = None, out: NDArray | None = None) -> NDArray:
+    out = aligned_rows(len(rows), matrix.shape[1]) if out is None else out
+    _multiply(rows, matrix, np.zeros(matrix.shape[1], np.float32) if bias is None else bias, out)
     return out
 
 
 @compiled(fastmath={"contract"})
-def _multiply(rows: NDArray, matrix: NDArray, out: NDArray) -> None:
+def _multiply(rows: NDArray, matrix: NDArray, bias: NDArray, out: NDArray) -> None:
     places, factors = np.zeros(len(matrix) + 4, np.uint64), np.zeros(len(matrix) + 4, np.float32)
     for row in range(len(rows)):
         count = 0
@@ -29,7 +43,7 @@ def _multiply(rows: NDArray, matrix: NDArray, out: NDArray) -> None:
         for at in range(count, count + 4):
             factors[at] = 0
         for column in range(out.shape[1]):
-            out[row, column] = 0
+            out[row, column] = bias[column]
         # Four at a time, so that each sum is stored a quarter as often.
         for at in range(0, count, 4):
             a, b, c, d = places[at], places[at + 1], places[at + 2], places[at + 3]

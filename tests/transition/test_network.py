@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from iparse_cli.storage.recipes import read_recipe, typed
-from iparse_cli.transition.beam import Beam, from_actions, legal_actions
+from iparse_cli.transition.beam import Beam, from_actions, legal_actions, output_count
 from iparse_cli.transition.config import TransitionRecipe
 from iparse_cli.transition.numbering import numbered
 from iparse_cli.transition.systems import (
@@ -45,7 +45,7 @@ def test_the_fast_scorer_agrees_with_torch(activation):
     beam = Beam(ARC_STANDARD, guide.scorer, ALLOWED, guide.tokens, 4)
     inputs = np.concatenate([step.inputs for step in iter(beam.advance, None)])
     expected = network(torch.from_numpy(guide.for_torch(inputs))).detach().numpy()
-    assert guide.scorer.scores(inputs) == pytest.approx(expected, abs=1e-5)
+    assert guide.scorer.scores(inputs)[:, : output_count(2)] == pytest.approx(expected, abs=1e-5)
 
 
 def best_total(system, states, guide):
@@ -53,7 +53,8 @@ def best_total(system, states, guide):
     rows, options = legal_moves(system, states, np.arange(1))
     if not len(rows):
         return 0.0
-    *outputs, state_score = guide.scorer.scores(guide.scorer.inputs(system, states, rows, guide.tokens))[0]
+    padded = guide.scorer.scores(guide.scorer.inputs(system, states, rows, guide.tokens))
+    *outputs, state_score = padded[0, : output_count(2)]
     scores = outputs - np.log(np.exp(outputs) @ legal_actions(options, ALLOWED)[0]) + state_score
     totals = []
     for action in np.flatnonzero(legal_actions(options, ALLOWED)):

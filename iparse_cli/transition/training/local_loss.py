@@ -71,9 +71,10 @@ def _visit(
         )
         if guide is None:
             return from_actions(right.argmax(axis=1), corpus.allowed.shape[1])
-        scores = guide.scorer.scores(extract(step.system, step.states, step.rows, guide.tokens))[:, :-1]
+        scores = guide.scorer.scores(extract(step.system, step.states, step.rows, guide.tokens))
         candidates = np.where(chance.random((len(legal), 1)) < exploration, legal, right)
-        return from_actions(np.where(candidates, scores, -np.inf).argmax(axis=1), corpus.allowed.shape[1])
+        best = np.where(candidates, scores[:, : legal.shape[1]], -np.inf).argmax(axis=1)
+        return from_actions(best, corpus.allowed.shape[1])
 
     follow(corpus.system, tokens.lengths, choose)
     return tuple(np.concatenate(parts) for parts in zip(*visited, strict=True))
