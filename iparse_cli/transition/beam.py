@@ -168,12 +168,12 @@ def _advance(
             for move in range(MOVE_COUNT):
                 option = options[index, move]
                 action, count = _actions_of(move, option, label_count)
-                needed = np.float32(best[width - 1] - total)
+                needed = np.float32(max(best[width - 1], best[0] - margin) - total)
                 for label in range(np.uint64(count)):
                     score = scores[index, np.uint64(action) + label]
                     if score > needed and (move < LEFT or allowed[option, label]):
                         _insert(best, parents, actions, sentence, total + score, slot, action + int(np.int64(label)))
-                        needed = np.float32(best[width - 1] - total)
+                        needed = np.float32(max(best[width - 1], best[0] - margin) - total)
             index += 1
         for slot in range(width):
             if best[slot] < best[0] - margin:
