@@ -60,7 +60,7 @@ def _round(rows: NDArray) -> tuple[NDArray, NDArray]:
 
 @compiled(nogil=True)
 def _scale(products: NDArray, scales: NDArray, peaks: NDArray, bias: NDArray) -> NDArray:
-    scaled = np.empty(products.shape, np.float32)
+    scaled = products.view(np.float32)
     for row in range(len(products)):
         peak = peaks[row, 0]
         for column in range(products.shape[1]):
@@ -107,16 +107,20 @@ def _attend(qkv: NDArray, lengths: NDArray, bias: NDArray) -> NDArray:
 
 @compiled(**_IN_FLOAT64)
 def _normalise(rows: NDArray, gains: NDArray, bias: NDArray, eps: float) -> NDArray:
+    """Every row's moments first, so that no row waits for its own square root."""
     normalised, width = np.empty_like(rows), rows.shape[1]
+    means, scales = np.empty(len(rows)), np.empty(len(rows))
     for row in range(len(rows)):
         total = squares = 0.0
         for column in range(width):
             value = np.float64(rows[row, column])
             total, squares = total + value, squares + value * value
-        mean = total / width
-        gain = 1 / np.sqrt(max(squares / width - mean * mean, 0) + eps)
+        means[row] = mean = total / width
+        scales[row] = 1 / np.sqrt(max(squares / width - mean * mean, 0) + eps)
+    for row in range(len(rows)):
+        mean, scale = means[row], scales[row]
         for column in range(width):
-            normalised[row, column] = (rows[row, column] - mean) * gain * gains[column] + bias[column]
+            normalised[row, column] = (rows[row, column] - mean) * scale * gains[column] + bias[column]
     return normalised
 
 

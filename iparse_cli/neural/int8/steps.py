@@ -22,6 +22,7 @@ class Steps:
         return (rows * (peaks.reciprocal() * LEVELS)).round_().to(torch.int8), peaks
 
     def scaled(self, products: Tensor, scales: Tensor, peaks: Tensor, bias: Tensor) -> Tensor:
+        """This may overwrite ``products``."""
         return products.float().mul_(scales).mul_(peaks).add_(bias)
 
     def attended(self, attend: Attention, qkv: Tensor) -> Tensor:
