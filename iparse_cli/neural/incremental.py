@@ -7,7 +7,6 @@ from itertools import islice
 from iparse_cli.data.given import as_parser_input
 from iparse_cli.data.prefixes import MAX_PREFIXED_WORDS
 from iparse_cli.data.sentence import Sentence
-from iparse_cli.data.windows import windows
 from iparse_cli.errors import ErrorHandler, ModelError, stop
 from iparse_cli.formats.plain_text import Inputs, as_sentences
 from iparse_cli.formats.tag_files import Header, placeholder_word
@@ -65,12 +64,11 @@ class IncrementalParser(NeuralParser):
 
         A sentence of over ``most_words`` passes through without them.
         """
-        build = self._prefix_builder(Request(["arcs"], prefixes=True, marginals=reanalysis))
+        build = self._prefix_builder(Request(["arcs", "upos", "feats"], prefixes=True, marginals=reanalysis))
         checked = (self._checked(sentence, on_error) for sentence in tagged)
         if most_words is None:
             checked = (self._short_enough(sentence, on_error) for sentence in checked)
-        for window in windows(checked, self._runner.window_words // _PREFIX_WORDS_A_WORD):
-            self._announced(window, _PREFIX_WORDS_A_WORD)
+        for window in self._windows(checked, _PREFIX_WORDS_A_WORD):
             counts = [len(s.words) if len(s.words) <= (most_words or MAX_PREFIXED_WORDS) else 0 for s in window]
             cuts = [(s.tags or [])[: end + 1] for s, count in zip(window, counts, strict=True) for end in range(count)]
             predictions = iter(build.predict(cuts))

@@ -122,17 +122,18 @@ class NeuralParser(Parser):
     def _by_window(
         self, compute: Callable[[Window], Window], sentences: Iterable[Sentence], on_error: ErrorHandler
     ) -> Iterator[Sentence]:
-        cut = map(self._announced, windows(within_limit(sentences, on_error), self._runner.window_words))
+        cut = self._windows(within_limit(sentences, on_error))
         if self._runner.device.type != "cpu":
             return chain.from_iterable(overlapped(compute, cut, 1))
         # A second window fills the cores that the first one's last batch leaves idle.
         return chain.from_iterable(overlapped(compute, cut, 2) if self._runner.threads > 1 else map(compute, cut))
 
-    def _announced(self, window: Window, times: int = 1) -> Window:
-        """Tell the arithmetic how much work is coming."""
-        if self._int8:
-            self._int8.expect(times * sum(len(sentence.words) for sentence in window))
-        return window
+    def _windows(self, sentences: Iterable[Sentence], work_a_word: int = 1) -> Iterator[Window]:
+        """Equal amounts of work, of each of which the arithmetic is told ahead."""
+        for window in windows(sentences, self._runner.window_words // work_a_word):
+            if self._int8:
+                self._int8.expect(work_a_word * sum(len(sentence.words) for sentence in window))
+            yield window
 
 
 def _finished(sentence: Sentence) -> Sentence:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from iparse_cli.neural.decoders.arrays import Floats
 
 IMPOSSIBLE = -1e6
 """A log weight. It is finite so that differences between two of them are numbers."""

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from iparse_cli.neural.decoders.forests import Floats
+from iparse_cli.neural.decoders.arrays import Floats, Indices
 
-Indices = NDArray[np.int64]
 Bracket = tuple[int, int, int]
 """A start, an end and a label's number."""
 

@@ -13,9 +13,10 @@ from iparse_cli.data.dependencies import dependents_of, is_tree, top_down
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import UNSET, Arcs
 from iparse_cli.neural.config import Architecture
+from iparse_cli.neural.decoders.arrays import Indices
 from iparse_cli.neural.decoders.punctuation import with_punctuation_projective
 from iparse_cli.neural.decoders.spanning_tree import best_forest, best_heads
-from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, Request, cut_up, numbers_of
+from iparse_cli.neural.heads.head import NO_TARGET, Head, Prediction, Request, cut_up, numbers_of
 from iparse_cli.neural.heads.relation_rules import RelationRules
 from iparse_cli.neural.packing import on_device
 from iparse_cli.neural.reading import Reading

@@ -13,7 +13,8 @@ from torch import Tensor, nn
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.words import Columns
 from iparse_cli.neural.config import Architecture
-from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, Request, cut_up, numbers_of
+from iparse_cli.neural.decoders.arrays import Indices
+from iparse_cli.neural.heads.head import NO_TARGET, Head, Prediction, Request, cut_up, numbers_of
 from iparse_cli.neural.reading import Reading
 from iparse_cli.scoring.counts import percentage
 
@@ -53,6 +54,8 @@ class ColumnHead(Head):
         states = reading.word_states
         best: dict[str, Tensor] = {}
         for name, output in self.outputs.items():
+            if name in request.without:
+                continue
             scores = output(states)
             if name == "feats":
                 scores = scores.masked_fill(self._unfit_features[best["upos"]], -torch.inf)

@@ -9,8 +9,9 @@ from torch import Tensor, nn
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import Phrase
 from iparse_cli.neural.config import Architecture
+from iparse_cli.neural.decoders.arrays import Indices
 from iparse_cli.neural.decoders.spans import Spans
-from iparse_cli.neural.heads.head import NO_TARGET, Head, Indices, Prediction, Request, as_columns, cut_up, numbers_of
+from iparse_cli.neural.heads.head import NO_TARGET, Head, Prediction, Request, as_columns, cut_up, numbers_of
 from iparse_cli.neural.heads.span_scorer import SpanScorer
 from iparse_cli.neural.reading import Reading
 from iparse_cli.scoring.function_tags import function_tag_counts

@@ -12,9 +12,9 @@ from torch import Tensor, nn
 from iparse_cli.data.sentence import Alternative, Sentence
 from iparse_cli.data.tree import TOP, Phrase, Tree
 from iparse_cli.data.words import NO_COLUMNS, Arcs, Columns
+from iparse_cli.neural.decoders.arrays import Indices
 from iparse_cli.neural.reading import Reading
 
-Indices = NDArray[np.int64]
 Value = TypeVar("Value")
 
 NO_TARGET = -100
@@ -25,7 +25,7 @@ class Request(NamedTuple):
     """What is wanted of the heads."""
 
     without: Collection[str] = ()
-    """The names of those that need not run."""
+    """The names of those that need not run, and of word columns that are not wanted."""
     prefixes: bool = False
     """The sentences go on."""
     k_best: int = 0

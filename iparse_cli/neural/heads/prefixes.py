@@ -8,8 +8,9 @@ from torch import Tensor, nn
 
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.neural.config import Architecture
+from iparse_cli.neural.decoders.arrays import Indices
 from iparse_cli.neural.decoders.spans import Spans
-from iparse_cli.neural.heads.head import Indices, Prediction, Request, as_columns, cut_up
+from iparse_cli.neural.heads.head import Prediction, Request, as_columns, cut_up
 from iparse_cli.neural.heads.span_scorer import SpanScorer
 from iparse_cli.neural.heads.spans import SpanHead
 from iparse_cli.neural.reading import Reading

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from iparse_cli.data.relations import HEAD_FIRST, NEEDS_UPOS, SUBJECTS
 from iparse_cli.data.words import UNSET
-from iparse_cli.neural.heads.head import Indices, numbers_of
+from iparse_cli.neural.decoders.arrays import Indices
+from iparse_cli.neural.heads.head import numbers_of
 
 # A predicate has at most one dependent from each group. A subject marked :outer belongs to an enclosing clause.
 _AT_MOST_ONE = (SUBJECTS, ("obj",))

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from iparse_cli.data.normalise import Chain
-from iparse_cli.neural.decoders.forests import IMPOSSIBLE, Floats, Forests, sum_forests
+from iparse_cli.neural.decoders.arrays import Floats, Indices
+from iparse_cli.neural.decoders.forests import IMPOSSIBLE, Forests, sum_forests
 from iparse_cli.neural.decoders.k_best import Bracket, Ranked, best_bracketings
-from iparse_cli.neural.heads.head import Indices
 
 
 class SpanDistribution:

@@ -10,11 +10,11 @@ from iparse_cli.data.normalise import Chain, unary_chains
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.data.tree import SHARED_PHRASES, Phrase
 from iparse_cli.neural.config import Architecture
+from iparse_cli.neural.decoders.arrays import Floats, Indices
 from iparse_cli.neural.decoders.cky import best_spans
-from iparse_cli.neural.decoders.forests import Floats
 from iparse_cli.neural.decoders.k_best import Bracket, Ranked
 from iparse_cli.neural.decoders.spans import Spans, all_spans
-from iparse_cli.neural.heads.head import Head, Indices, Marginals, Prediction, Request, as_columns, cut_up, numbers_of
+from iparse_cli.neural.heads.head import Head, Marginals, Prediction, Request, as_columns, cut_up, numbers_of
 from iparse_cli.neural.heads.span_distribution import SpanDistribution
 from iparse_cli.neural.heads.span_losses import SPAN_LOSSES, gold_labels
 from iparse_cli.neural.heads.span_scorer import Fenceposts, SpanScorer

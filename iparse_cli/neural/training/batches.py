@@ -11,8 +11,9 @@ from iparse_cli.data.normalise import unary_chains
 from iparse_cli.data.prefixes import cut_sentence
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.neural.config import ChartRecipe
+from iparse_cli.neural.decoders.arrays import Indices
 from iparse_cli.neural.encoders.splitting import Splitter
-from iparse_cli.neural.heads.head import Head, Indices
+from iparse_cli.neural.heads.head import Head
 from iparse_cli.neural.readout import ReadOut
 from iparse_cli.neural.training.corpus import Corpus
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from iparse_cli.data.sentence import Sentence
 from iparse_cli.errors import UsageError
-from iparse_cli.neural.heads.head import Indices
+from iparse_cli.neural.decoders.arrays import Indices
 
 _BATCHES_SORTED_TOGETHER = 3
 
