@@ -63,12 +63,12 @@ def _balanced_blocks(lines: Lines, name: str, blank_lines: bool) -> Iterator[Blo
     """Group lines into trees, so that one broken tree neither swallows the next nor falls into pieces."""
     block: list[str] = []
     first = depth = size = margin = 0
-    comment_end = ""
+    comment_end = uncounted = ""
     for number, line in lines:
         indent = len(line) - len(content := line.lstrip())
         goes_on = False
         if block and not _OPENS_WRAPPER.match(line):  # This spares most files the counting of brackets.
-            depth += _unclosed(block[-1])
+            depth, uncounted = depth + _unclosed(uncounted), ""
             # A stray ')' closes a tree early, and the indented rest of it still follows.
             goes_on = depth > 0 or (indent > margin and _is_rest_of_tree(content, block[0]))
         if block and not goes_on:
@@ -90,7 +90,7 @@ def _balanced_blocks(lines: Lines, name: str, blank_lines: bool) -> Iterator[Blo
         elif block or content:
             if not block:
                 first, depth, size, margin = number, 0, 0, indent
-            block.append(line)
+            block.append(uncounted := line)
             size += len(line) + 1
             if size > MAX_TREE_CHARACTERS + 1:
                 yield from _trees_in(Block(first, block))
