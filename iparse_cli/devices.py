@@ -7,6 +7,11 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from iparse_cli.errors import UsageError
 
+# A process's CUDA context, with a bundled model and its largest batch.
+_GPU_BYTES_A_PROCESS = 4 << 30
+# More would only queue for the GPU.
+_MOST_PROCESSES_A_GPU = 10
+
 
 def available_devices() -> list[str]:
     """The devices of this machine, the preferred one first."""
@@ -22,6 +27,18 @@ def select_device(name: str = "auto", threads: int | None = None) -> torch.devic
     if threads:
         torch.set_num_threads(threads)
     return torch.device(available[0] if name == "auto" else name)
+
+
+def processes_that_fit(name: str) -> int:
+    """How many more could parse on this device, if it is a CUDA GPU."""
+    if select_device(name).type != "cuda":
+        return 0
+    free_bytes, _ = torch.cuda.mem_get_info()
+    return min(free_bytes // _GPU_BYTES_A_PROCESS - 1, _MOST_PROCESSES_A_GPU)
+
+
+def claim_gpu() -> None:
+    torch.zeros(1, device="cuda")
 
 
 def attention_kernels(device: torch.device) -> AbstractContextManager[object]:

@@ -47,6 +47,10 @@ class Pipeline:
         self._drawing = Drawing(job.output_format, job.prefixes, job.no_tags, job.no_pos)
         self._watching_script = ScriptWatch(folder)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the model, which another process loads when it is ready to."""
+        return type(self), (self.job, self.folder)
+
     def read(self, files: Sequence[str], on_error: ErrorHandler) -> Iterator[Sentence]:
         job = self.job
         fields = {"text_field": job.text_field, "id_field": job.id_field}

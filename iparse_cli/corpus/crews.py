@@ -43,9 +43,7 @@ def portable_job(pipeline: Pipeline) -> Job:
 def labour_for(pipeline: Pipeline, ray: str | None) -> Iterator[Labour]:
     job = portable_job(pipeline)
     if not ray:
-        # A neural parser uses every core by its own threads.
-        size = process_count(job.threads) if Provides.TRANSITIONS in pipeline.folder.provides else 1
-        yield Labour(job, size, partial(Processes, size=size) if size > 1 else None)
+        yield _processes(job) if Provides.TRANSITIONS in pipeline.folder.provides else _feeders(job)
         return
     from iparse_cli.corpus.ray_connection import connected
 
@@ -56,3 +54,21 @@ def labour_for(pipeline: Pipeline, ray: str | None) -> Iterator[Labour]:
         staffing = cluster_staffing(job.device, job.threads)
         job = replace(job, device=staffing.device, threads=staffing.cpus)
         yield Labour(job, staffing.workers, partial(Actors, staffing=staffing))
+
+
+def _processes(job: Job) -> Labour:
+    size = process_count(job.threads)
+    return Labour(job, size, partial(Processes, size=size) if size > 1 else None)
+
+
+def _feeders(job: Job) -> Labour:
+    """Only for CUDA. On a CPU, a neural parser uses every core by its own threads."""
+    from iparse_cli.devices import claim_gpu, processes_that_fit
+
+    # One core is for reading and writing.
+    size = min(job.threads or process_count(None) - 1, processes_that_fit(job.device))
+    if size < 2:
+        return Labour(job, 1, None)
+    from iparse_cli.corpus.feeders import Feeders
+
+    return Labour(job, size, partial(Feeders, size=size, claim_device=claim_gpu))

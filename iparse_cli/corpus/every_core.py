@@ -33,9 +33,8 @@ def converted(
         parts = source_parts(sources, lambda source: "conllu" if job.format_of(source) == "conllu" else None)
         return _results(job.texts_of_sources, parts, size, on_error, tally)
     if job.to == "conllu":
-        return _results(
-            job.texts, sentence_parts(job.read(sources, on_error), conllu_stays=True), size, on_error, tally
-        )
+        parts = sentence_parts(job.read(sources, on_error), Processes.part_words, conllu_stays=True)
+        return _results(job.texts, parts, size, on_error, tally)
     return _results(job.texts_of_sources, source_parts(sources, job.format_of), size, on_error, tally)
 
 

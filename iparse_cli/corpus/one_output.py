@@ -35,7 +35,7 @@ def parse_together(
         if ray and isinstance(stream, TextIOWrapper) and not stream.seekable():
             stream.reconfigure(line_buffering=True)
         with closing(labour.crew(_work_on_a_cluster(labour.job, pipeline) if ray else pipeline.texts)) as crew:
-            stream.writelines(shared_out(crew, sentence_parts(sentences), on_error, tally))
+            stream.writelines(shared_out(crew, sentence_parts(sentences, crew.part_words), on_error, tally))
 
 
 def _work_on_a_cluster(job: Job, pipeline: Pipeline) -> Work:

@@ -10,8 +10,6 @@ from iparse_cli.data.windows import windows
 from iparse_cli.formats.sources import Source
 from iparse_cli.formats.stretches import FormatOf, stretches
 
-PART_WORDS = 8_000
-
 
 class Part(NamedTuple):
     items: Iterable[Any]
@@ -23,7 +21,7 @@ class Part(NamedTuple):
     """For messages."""
 
 
-def sentence_parts(sentences: Iterable[Sentence], *, conllu_stays: bool = False) -> Iterator[Part]:
+def sentence_parts(sentences: Iterable[Sentence], words: int, *, conllu_stays: bool = False) -> Iterator[Part]:
     """For work that takes much longer than reading. CoNLL-U Plus stays, since its columns are declared only once."""
     remaining, staying, position = iter(sentences), [], START
 
@@ -32,7 +30,7 @@ def sentence_parts(sentences: Iterable[Sentence], *, conllu_stays: bool = False)
             staying.append(sentence)
         return not staying
 
-    for window in windows(takewhile(travels, remaining), PART_WORDS):
+    for window in windows(takewhile(travels, remaining), words):
         yield Part(window, position, window[-1].is_awaited, window[0].place)
         position = position.after(window)
     if staying:

@@ -4,12 +4,13 @@ Each has a pipe of its own, so that a death at any moment is an end of file. Pro
 for a result that was cut short, and cannot stop a part that has begun.
 """
 
+import gc
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from iparse_cli.corpus.sharing import Crew, Order, Work, do_part
 from iparse_cli.errors import IparseError
@@ -37,38 +38,49 @@ class Processes(Crew):
     def __init__(self, work: Work, size: int) -> None:
         super().__init__(work, size)
         self._processes: dict[Connection, Process] = {}
+        self._idle: list[Any] = []
         self._busy: dict[Any, Order] = {}
 
     def close(self) -> None:
-        for pipe, process in self._processes.items():
+        for process in self._processes.values():
             process.kill()
+        for pipe, process in self._processes.items():
             process.join()
             pipe.close()
 
     def _collect(self, seconds: float | None) -> None:
         from multiprocessing.connection import wait
 
-        while len(self._processes) < min(len(self._busy) + len(self._waiting), self.size):
-            self._hire()
+        self._staff()
         try:
-            ready: list[Any] = wait(list(self._busy), seconds)
-            for pipe in ready:
-                self._busy.pop(pipe).done = pipe.recv()
-            while self._waiting and len(self._busy) < self.size:
-                pipe = next(pipe for pipe in self._processes if pipe not in self._busy)
-                self._busy[pipe] = order = self._waiting.popleft()
-                pipe.send(order)
+            self._hand_out()
+            for pipe in wait(list(self._busy), seconds):
+                self._busy.pop(pipe).done = cast("Connection", pipe).recv()
+                self._idle.append(pipe)
+            self._hand_out()
         except (EOFError, OSError):
             raise IparseError("iparse: a worker process was killed; if memory ran out, lower --threads") from None
 
-    def _hire(self) -> None:
-        from multiprocessing import Pipe, Process
+    def _hand_out(self) -> None:
+        while self._waiting and self._idle:
+            pipe = self._idle.pop()
+            self._busy[pipe] = order = self._waiting.popleft()
+            pipe.send(order)
+
+    def _staff(self) -> None:
+        while len(self._processes) < min(len(self._busy) + len(self._waiting), self.size):
+            self._idle.append(self._hire(serve))
+
+    def _hire(self, job: Callable[[Work, "Connection"], None], start_method: str | None = None) -> "Connection":
+        from multiprocessing import Pipe, get_context
 
         ours, theirs = Pipe()
-        process = Process(target=_serve, args=(self.work, theirs, [ours, *self._processes]), daemon=True)
+        arguments = job, self.work, theirs, [ours, *self._processes], gc.get_threshold()
+        process = cast(Any, get_context(start_method)).Process(target=_begin, args=arguments, daemon=True)
         with theirs, _signals_held_back():
             process.start()
             self._processes[ours] = process
+        return ours
 
 
 @contextmanager
@@ -84,14 +96,25 @@ def _signals_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(work: Work, pipe: "Connection", parents_ends: list["Connection"]) -> None:
+def _begin(
+    job: Callable[[Work, "Connection"], None],
+    work: Work,
+    pipe: "Connection",
+    parents_ends: list["Connection"],
+    collector_thresholds: tuple[int, ...],
+) -> None:
     for number in _STOPPING_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    gc.set_threshold(*collector_thresholds)
     # A fork holds copies of them, which would hide the parent's death.
     for end in parents_ends:
         end.close()
     with suppress(EOFError, ConnectionError):
-        while True:
-            order = pipe.recv()
-            pipe.send(do_part(work, order.part, order.skips_errors))
+        job(work, pipe)
+
+
+def serve(work: Work, pipe: "Connection") -> None:
+    while True:
+        order = pipe.recv()
+        pipe.send(do_part(work, order.part, order.skips_errors))

@@ -31,7 +31,7 @@ class Done:
     tally: Tally = field(default_factory=Tally)
 
 
-@dataclass
+@dataclass(eq=False)
 class Order:
     """A part that a crew has taken on."""
 
@@ -78,6 +78,7 @@ class Crew(ABC):
 
     helps_at_once: bool
     """Otherwise the first part is done here, so that a small input starts no process."""
+    part_words = 8_000
 
     def __init__(self, work: Work, size: int) -> None:
         self.work, self.size = work, size

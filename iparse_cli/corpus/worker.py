@@ -66,7 +66,7 @@ class Worker:
             sentences = self._pipeline.read_as(task.name, task.source, on_error)
             if crew:
                 with open_output(task.output) as stream:
-                    stream.writelines(shared_out(crew, sentence_parts(sentences), on_error, tally))
+                    stream.writelines(shared_out(crew, sentence_parts(sentences, crew.part_words), on_error, tally))
             else:
                 self._pipeline.parse(sentences, task.output, on_error, tally)
         finally:

@@ -11,7 +11,8 @@ import time
 import psutil
 import pytest
 
-from iparse_cli.corpus import parts, progress
+from iparse_cli.corpus import progress
+from iparse_cli.corpus.sharing import Crew
 from iparse_cli.formats import lines, stretches
 from iparse_cli.formats.recognising import treebank_format
 from iparse_cli.formats.sources import Source
@@ -22,7 +23,7 @@ PLUS = "# global.columns = ID FORM HEAD DEPREL MINE\n" + "1\tRain\t2\tnsubj\tx\n
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(parts, "PART_WORDS", 150)
+    monkeypatch.setattr(Crew, "part_words", 150)
     monkeypatch.setattr(stretches, "STRETCH_CHARACTERS", 2000)
     monkeypatch.setattr(stretches, "_CHARACTERS_SEARCHED", 1500)
     monkeypatch.setattr(lines, "_BYTES_AT_ONCE", 700)
