@@ -85,7 +85,7 @@ class Schedule:
         return gave_up or (self.done == 1 and self._progress.checks == self._checks_due)
 
     def record(self, score: float) -> bool:
-        """Note a dev score, and say whether it is the best yet."""
+        """Note a dev score, and say whether it is the best yet. Of equals the later wins, for its other heads' sake."""
         progress = self._progress
         progress.checks = self._checks_due
         if score > progress.best_score:
@@ -93,7 +93,7 @@ class Schedule:
             return True
         progress.checks_since_best += 1
         progress.halvings += progress.checks_since_best % self._training.halve_after_checks == 0
-        return False
+        return score == progress.best_score
 
     @property
     def _checks_due(self) -> int:
