@@ -19,7 +19,7 @@ def main(model: str, path: str, k: int) -> None:
     gold = [sentence for sentence in iparse_cli.read(path) if sentence.words]
     parsed = list(iparse_cli.load(model).parse(gold, k_best=k))
     print(f"first: {BracketScore(gold, parsed).f1:.2f}")
-    print(f"best of {k}: {BracketScore(gold, list(map(nearest, gold, parsed))).f1:.2f}")
+    print(f"best of {k}: {BracketScore(gold, list(map(nearest, gold, parsed, strict=True))).f1:.2f}")
 
 
 if __name__ == "__main__":

@@ -2,10 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def plan_batches(sizes: Sequence[int], padded_size: int, most_items: int | None = None) -> Iterator[list[int]]:
@@ -20,7 +16,7 @@ def plan_batches(sizes: Sequence[int], padded_size: int, most_items: int | None 
         yield batch
 
 
-def map_batches(
+def map_batches[Item, Result](
     function: Callable[[list[Item]], Sequence[Result]],
     items: Sequence[Item],
     plan: Iterable[list[int]],

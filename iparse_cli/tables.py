@@ -18,7 +18,7 @@ def format_table(rows: Iterable[Sequence[Cell]]) -> str:
         padding = " " * (width - cell_len(text))
         return padding + text if flush_right else text + padding
 
-    return "\n".join("  ".join(map(padded, row, widths, is_numeric)).rstrip() for row in texts)
+    return "\n".join("  ".join(map(padded, row, widths, is_numeric, strict=True)).rstrip() for row in texts)
 
 
 def printable(text: str) -> str:

@@ -32,7 +32,7 @@ def _other_peer(name: str, job: str, words: int, command: str) -> Peer:
     try:
         command.format_map(dict.fromkeys([*FORMS, "out"], ""))
         has_input = bool(forms_in(command))
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         has_input = False
     if not has_input or name == OURS:
         raise click.UsageError(f"--other needs a name of its own and a command that reads {{{'}, {'.join(FORMS)}}}")

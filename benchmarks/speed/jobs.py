@@ -90,7 +90,7 @@ class Case(NamedTuple):
     cores: str = "one"
 
     @property
-    def start_up(self) -> "Case":
+    def start_up(self) -> Case:
         """The run on one sentence that starts and ends as this one does."""
         return Case("sentence", "api" if self.route == "api" else "file")
 

@@ -5,7 +5,7 @@ import textwrap
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from iparse_cli.analysis.tag_comparison import TagComparison
     from iparse_cli.analysis.tag_usage import TagUsage
 
-Result = TypeVar("Result")
 
 _TAGS_NAMED = 32
 _WORDS_PER_LINE = 12
@@ -43,7 +42,7 @@ _WITHOUT_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 log = logging.getLogger("iparse.plot")
 
 
-def save_plot(draw: Callable[[Figure, Result], None], result: Result, path: Path) -> None:
+def save_plot[Result](draw: Callable[[Figure, Result], None], result: Result, path: Path) -> None:
     """In the format that the name's extension gives."""
     kind = path.suffix[1:].lower()
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings(record=True) as caught, replacing(path) as scratch:
@@ -54,7 +53,7 @@ def save_plot(draw: Callable[[Figure, Result], None], result: Result, path: Path
         log.warning(f"{path}: the font lacks some characters; an .svg plot leaves them to the viewer's fonts")
 
 
-def draw_tag_usage(figure: Figure, usage: "TagUsage") -> None:
+def draw_tag_usage(figure: Figure, usage: TagUsage) -> None:
     words, named = usage.words, list(usage.by_tag.items())[:_TAGS_NAMED]
     shares = [100 * each.count / words for each in usage.by_tag.values()]
     figure.set_size_inches(11, 2 + 0.2 * len(named))
@@ -73,7 +72,7 @@ def draw_tag_usage(figure: Figure, usage: "TagUsage") -> None:
     by_rank.set(xlim=(0.5, usage.inventory_size + 0.5), xlabel="tags, commonest first", ylabel="% of words")
 
 
-def draw_tag_comparison(figure: Figure, comparison: "TagComparison") -> None:
+def draw_tag_comparison(figure: Figure, comparison: TagComparison) -> None:
     pairs = comparison.pairs
     columns, lines = min(len(pairs), _WORDS_PER_LINE), -(-len(pairs) // _WORDS_PER_LINE)
     longest = max(len(tagged.word[:20]) for pair in pairs for tagged in pair if tagged)
@@ -90,7 +89,7 @@ def draw_tag_comparison(figure: Figure, comparison: "TagComparison") -> None:
                 axes.text(column, 2.5 * line + side, text, ha="center", va="center", bbox=box)
 
 
-def draw_attention(figure: Figure, scores: "AttentionScores") -> None:
+def draw_attention(figure: Figure, scores: AttentionScores) -> None:
     panels = 1 + bool(scores.ablations)
     figure.set_size_inches(5.5 * panels, max(4, 1 + 0.22 * len(scores.ablations)))
     *others, windows = figure.subplots(1, panels, squeeze=False)[0]
@@ -110,7 +109,7 @@ def draw_attention(figure: Figure, scores: "AttentionScores") -> None:
         ablations.invert_yaxis()
 
 
-def draw_embeddings(figure: Figure, maps: "EmbeddingMaps") -> None:
+def draw_embeddings(figure: Figure, maps: EmbeddingMaps) -> None:
     figure.set_size_inches(16, 8.5)
     panels = figure.subplots(1, 2)
     for axes, title in zip(panels, ("Parts of speech", "Dependency labels"), strict=True):
@@ -126,7 +125,7 @@ def draw_embeddings(figure: Figure, maps: "EmbeddingMaps") -> None:
         _name_points(axes, points)
 
 
-def _name_points(axes: Axes, points: "list[Point]") -> None:
+def _name_points(axes: Axes, points: list[Point]) -> None:
     """Each name goes in the nearest place where it covers no point and no earlier name."""
     places = [(x, y) for y in sorted(range(-48, 49, 8), key=abs) for x in (4, -4)]
     centres = [axes.transData.transform((point.x, point.y)) for point in points]

@@ -89,7 +89,7 @@ class _Tabulation:
         for stretch in _stretches(document, chain([first], sentences)):
             owners = [_cell_at(document, start) for start in stretch.place["doc_start"]]
             cuts = [at for at, owner in enumerate(owners) if not at or owner != owners[at - 1]]
-            words = list(map(slice, cuts, [*cuts[1:], len(owners)]))
+            words = list(map(slice, cuts, [*cuts[1:], len(owners)], strict=False))
             table = self._table(document, stretch, words, [owners[at] + 1 for at in cuts], {}, self._unit or "words")
             for index, row in zip(table["document_index"], _rows_of(table), strict=True):
                 yield from unmeasured(index - 1)

@@ -55,7 +55,7 @@ class TagComparison:
 
 def compare_tags(first: Sentence, second: Sentence) -> TagComparison:
     """Of two parsed sentences. Words that they share face each other, even after one has gained a few."""
-    left, right = (list(map(Tagged, sentence.words, sentence.tags or [])) for sentence in (first, second))
+    left, right = (list(map(Tagged, sentence.words, sentence.tags or [], strict=False)) for sentence in (first, second))
     pairs = [
         Pair(*facing)
         for _, a, b, c, d in SequenceMatcher(None, first.words, second.words, autojunk=False).get_opcodes()

@@ -84,7 +84,7 @@ class TagUsage:
         return f"{format_table(rows)}\n\n{self.summary}"
 
 
-def count_tag_usage(parser: "NeuralParser", sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -> TagUsage:
+def count_tag_usage(parser: NeuralParser, sentences: Iterable[Sentence], on_error: ErrorHandler = stop) -> TagUsage:
     """Parts of speech and contexts are those of a sentence's own bracketed tree, or else of the model's."""
     by_tag: dict[int, Usage] = defaultdict(Usage)
     given, to_parse = tee(sentences)

@@ -16,14 +16,14 @@ def tree_columns(tree: Tree) -> dict[str, list]:
         bottom_up[end - 1] += 1
         first_child = tree.phrases[index + 1 : index + 2]
         left_corner[first_child[0].end - 1 if first_child and first_child[0].start == start else start] += 1
-    still_open = list(accumulate(map(sub, top_down, bottom_up)))
+    still_open = list(accumulate(map(sub, top_down, bottom_up, strict=True)))
     return {
         "tree_pos": tree.pos,
         "tree_top_down": top_down,
         "tree_bottom_up": bottom_up,
         "tree_left_corner": left_corner,
         "tree_open": still_open,
-        "tree_depth": list(map(add, still_open, bottom_up)),
+        "tree_depth": list(map(add, still_open, bottom_up, strict=True)),
         "tree_yngve": _yngve(tree),
         "tree_frazier": _frazier(tree),
     }

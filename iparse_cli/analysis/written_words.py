@@ -17,5 +17,5 @@ def written_words(text: str, offsets: Offsets) -> WrittenWords:
         return WrittenWords([], [])
     gaps = [text[end:start] for (_, end), (start, _) in pairwise(offsets)]
     cuts = [at for at, gap in enumerate(gaps, 1) if gap == " " or any(map(str.isspace, gap))]
-    tokens = list(map(slice, [0, *cuts], [*cuts, len(offsets)]))
+    tokens = list(map(slice, [0, *cuts], [*cuts, len(offsets)], strict=True))
     return WrittenWords([text[offsets[own.start][0] : offsets[own.stop - 1][1]] for own in tokens], tokens)

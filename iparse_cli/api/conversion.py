@@ -35,7 +35,7 @@ def convert(
 
 
 def to_dependencies(
-    sentences: Iterable[Sentence], table: "HeadTable | None", on_error: ErrorHandler
+    sentences: Iterable[Sentence], table: HeadTable | None, on_error: ErrorHandler
 ) -> Iterator[Sentence]:
     from iparse_cli.conversion.sentences import with_dependencies
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class ConversionJob:
     to: str
     input_format: str | None
-    head_table: "HeadTable | None"
+    head_table: HeadTable | None
     strip_traces: bool
     strip_function_tags: bool
     indent: bool

@@ -28,7 +28,7 @@ class Drawing:
         if self.prefixes and self.output_format not in ("svg", "latex", "html"):
             raise UsageError("--prefixes needs --format svg, latex or html")
 
-    def of_parsed(self, parsed: Iterator[Sentence], parser: "Parser", on_error: ErrorHandler) -> Iterator[Sentence]:
+    def of_parsed(self, parsed: Iterator[Sentence], parser: Parser, on_error: ErrorHandler) -> Iterator[Sentence]:
         """An HTML page gets the model's trees for prefixes unasked, for its slider."""
         if self.prefixes and Provides.PREFIXES not in parser.provides:
             raise UsageError(f"{parser.name} gives no trees for prefixes")

@@ -34,7 +34,7 @@ def load(
     return load_folder(open_model(str(model or INCREMENTAL_MODEL)), device, threads, batch_size, float32)
 
 
-def load_incremental(model: StrPath | None = None, *, download: bool = True, **options: Any) -> "IncrementalParser":
+def load_incremental(model: StrPath | None = None, *, download: bool = True, **options: Any) -> IncrementalParser:
     """As ``load``, for work that needs tags."""
     return cast("IncrementalParser", load_folder(open_incremental(model, download=download), **options))
 

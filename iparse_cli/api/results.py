@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import nltk
 
 
-def to_nltk(sentence: Sentence) -> "nltk.Tree":
+def to_nltk(sentence: Sentence) -> nltk.Tree:
     import nltk
 
     tree = sentence.tree or next(convert([sentence], "ptb")).tree
@@ -32,7 +32,7 @@ def to_nltk(sentence: Sentence) -> "nltk.Tree":
     return wrapper[0] if tree.root is None and len(wrapper) == 1 else wrapper
 
 
-def to_conllu(sentence: Sentence) -> "conllu.TokenList":
+def to_conllu(sentence: Sentence) -> conllu.TokenList:
     import conllu
 
     if not sentence.words:

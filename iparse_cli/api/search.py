@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, partial
 from itertools import chain, groupby
-from typing import Any, TypeVar
+from typing import Any
 
 from iparse_cli.api.conversion import convert
 from iparse_cli.data.sentence import Sentence
@@ -15,7 +15,6 @@ from iparse_cli.search.tregex import FUNCTION_TAGS
 from iparse_cli.storage.capabilities import Provides
 
 Step = Callable[[Iterable[Sentence]], Iterator[Sentence]]
-Answer = TypeVar("Answer")
 
 _TREES = {"ptb": Provides.BRACKETS, "conllu": Provides.DEPENDENCIES}
 _LACKS_TREE: dict[str, Callable[[Sentence], bool]] = {
@@ -100,7 +99,7 @@ def find_hits(query: Query, sentences: Iterable[Sentence], on_error: ErrorHandle
     return (Hit(*answered) for answered in answers(query.matches, sentences, on_error))
 
 
-def answers(
+def answers[Answer](
     ask: Callable[[Sentence], Answer], sentences: Iterable[Sentence], on_error: ErrorHandler
 ) -> Iterator[tuple[Sentence, int, Answer]]:
     """Each sentence whose answer is not empty, with its number and that answer."""

@@ -141,7 +141,7 @@ class FileSearch:
         return read_source(source, chosen, on_error, settings)
 
     @cached_property
-    def _model(self) -> "_Model":
+    def _model(self) -> _Model:
         return _Model(*plan_job(self._files, None, output_format=self._trees[0], **self._options))
 
     def _matching_sentences(self, hits: Iterable[Hit]) -> Iterator[Sentence]:

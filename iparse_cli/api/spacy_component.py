@@ -26,20 +26,6 @@ from iparse_cli.segmenting.segmenter import Segmenter
 from iparse_cli.storage.capabilities import Provides
 
 
-@Language.factory(
-    "iparse",
-    default_config={"model": None, "device": "auto", "threads": None, "float32": False, "function_tags": False},
-    assigns=["token.head", "token.dep", "token.tag", "token.pos", "token.lemma", "token.morph", "doc.sents"],
-)
-def make_component(
-    nlp: Language, name: str, model: str | None, device: str, threads: int | None, float32: bool, function_tags: bool
-) -> "Component":
-    parser = load(model or DEPENDENCY_MODEL, device=device, threads=threads, float32=float32)
-    # spaCy's own rules for English do not know UD's relations.
-    nlp.vocab.get_noun_chunks = noun_chunks
-    return Component(parser, name, function_tags)
-
-
 class Component(Pipe):
     """Gives spaCy's own tokens both kinds of tree, converting the kind that the model lacks."""
 
@@ -146,3 +132,17 @@ def _set_sentence_starts(doc: Doc, spans: Sequence[Span]) -> None:
     is_start = np.full(len(doc), -1)
     is_start[[span.start for span in spans]] = 1
     doc.from_array(["SENT_START"], is_start.astype(np.uint64))
+
+
+@Language.factory(
+    "iparse",
+    default_config={"model": None, "device": "auto", "threads": None, "float32": False, "function_tags": False},
+    assigns=["token.head", "token.dep", "token.tag", "token.pos", "token.lemma", "token.morph", "doc.sents"],
+)
+def make_component(
+    nlp: Language, name: str, model: str | None, device: str, threads: int | None, float32: bool, function_tags: bool
+) -> Component:
+    parser = load(model or DEPENDENCY_MODEL, device=device, threads=threads, float32=float32)
+    # spaCy's own rules for English do not know UD's relations.
+    nlp.vocab.get_noun_chunks = noun_chunks
+    return Component(parser, name, function_tags)

@@ -24,7 +24,7 @@ class _Node(NamedTuple):
     end: int
     labels: Chain
 
-    def contains(self, other: "_Node") -> bool:
+    def contains(self, other: _Node) -> bool:
         return self.start <= other.start and other.end <= self.end
 
 

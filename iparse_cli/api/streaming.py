@@ -36,7 +36,7 @@ def read_tokens(
             yield chunk
 
 
-def stream_records(stream: "Stream", tokens: Iterable[Token | LineEnd], *, trees: bool) -> Iterator[dict[str, Any]]:
+def stream_records(stream: Stream, tokens: Iterable[Token | LineEnd], *, trees: bool) -> Iterator[dict[str, Any]]:
     for token in tokens:
         if isinstance(token, Token):
             step = stream.push(token.word)

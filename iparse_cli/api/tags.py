@@ -21,7 +21,7 @@ TagFile = tuple[Source, "IncrementalParser"]
 
 
 def open_tag_files(
-    paths: Iterable[StrPath], model: str | None, load: Callable[..., "IncrementalParser"], encoding: str
+    paths: Iterable[StrPath], model: str | None, load: Callable[..., IncrementalParser], encoding: str
 ) -> Iterator[TagFile]:
     """Each file with its reader: ``model``, or else the model in its header."""
     load = cache(load)

@@ -27,7 +27,7 @@ _UNFINISHED_ESCAPE = re.compile(r"\x1b(O|\[[0-9;]*)?")
 class Typing:
     """A line that is being typed, and the parser's view of its finished words."""
 
-    def __init__(self, stream: "Stream", segmenter: Segmenter) -> None:
+    def __init__(self, stream: Stream, segmenter: Segmenter) -> None:
         self.line = ""
         self._stream, self._segmenter = stream, segmenter
         self._steps: list[Step] = []
@@ -61,7 +61,7 @@ def check_terminal() -> None:
         raise UsageError("--live needs a Unix terminal; for pipes, use --stream")
 
 
-def redraw_while_typing(stream: "Stream", segmenter: Segmenter) -> None:
+def redraw_while_typing(stream: Stream, segmenter: Segmenter) -> None:
     console, typing = Console(highlight=False), Typing(stream, segmenter)
     console.print("Type a sentence. Enter finishes it, and Ctrl-D quits.", style="dim")
 

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 @options.skip_errors
 def command(
     files: tuple[str, ...],
-    rows: "Unit | None",
+    rows: Unit | None,
     lm: str | None,
     without: tuple[str, ...],
     input_format: str | None,
@@ -105,7 +105,7 @@ def command(
         )
 
 
-def _folder(model: str | None) -> "ModelFolder":
+def _folder(model: str | None) -> ModelFolder:
     from iparse_cli.api.models import INCREMENTAL_MODEL
     from iparse_cli.storage.model_folder import open_model
 

@@ -63,7 +63,7 @@ def _refuse_with(mode: str, **unfit: str) -> None:
             raise click.UsageError(f"{mode} does not go with {flag}")
 
 
-def _load(choices: dict[str, Any]) -> "IncrementalParser":
+def _load(choices: dict[str, Any]) -> IncrementalParser:
     from iparse_cli.api.models import load_incremental
 
     # One word is too little work to share: waking other threads, or a GPU, would only delay it.

@@ -48,7 +48,7 @@ class Node:
         self.relation = ""
         """Set where the relation to the parent's head is known before the general rules run."""
 
-    def adopt(self, children: list["Node"]) -> "Node":
+    def adopt(self, children: list[Node]) -> Node:
         self.children = children
         for child in children:
             child.parent = self
@@ -57,35 +57,35 @@ class Node:
     def mark(self, function: str) -> None:
         self.functions |= {function}
 
-    def content(self) -> list["Node"]:
+    def content(self) -> list[Node]:
         return [child for child in self.children if child.category not in PUNCTUATION]
 
-    def child(self, *categories: str) -> "Node | None":
+    def child(self, *categories: str) -> Node | None:
         for child in self.children:
             if child.category in categories:
                 return child
         return None
 
-    def with_function(self, function: str) -> "Node | None":
+    def with_function(self, function: str) -> Node | None:
         for child in self.children:
             if function in child.functions:
                 return child
         return None
 
-    def sibling(self, offset: int) -> "Node":
+    def sibling(self, offset: int) -> Node:
         """The next (1) or previous (-1) child of the same parent, or a blank node."""
         siblings = self.parent.children if self.parent else [self]
         at = siblings.index(self) + offset
         return siblings[at] if 0 <= at < len(siblings) else Node("")
 
-    def edge(self, side: int) -> "Node":
+    def edge(self, side: int) -> Node:
         """The first (0) or last (-1) leaf."""
         node = self
         while node.children:
             node = node.children[side]
         return node
 
-    def phrases(self) -> list["Node"]:
+    def phrases(self) -> list[Node]:
         """This node and the phrases under it, each before its children."""
         found = [self]
         for node in found:

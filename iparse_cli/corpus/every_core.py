@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def converted(
-    job: "ConversionJob", sources: Iterable[Source], threads: int | None, on_error: ErrorHandler, tally: Tally
+    job: ConversionJob, sources: Iterable[Source], threads: int | None, on_error: ErrorHandler, tally: Tally
 ) -> Iterator[str]:
     """Brackets are read here if they become CoNLL-U, which numbers its sentences through all the files."""
     sources = list(sources)
@@ -38,7 +38,7 @@ def converted(
     return _results(job.texts_of_sources, source_parts(sources, job.format_of), size, on_error, tally)
 
 
-def searched(search: "FileSearch", threads: int | None, on_error: ErrorHandler, tally: Tally) -> Iterator[Any]:
+def searched(search: FileSearch, threads: int | None, on_error: ErrorHandler, tally: Tally) -> Iterator[Any]:
     """The search's ``findings`` in all its input."""
     if (size := process_count(threads)) == 1 or search.parses_afresh:
         return search.findings(search.sources(), START, on_error, tally)

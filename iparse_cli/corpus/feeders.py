@@ -52,5 +52,5 @@ def _feed(claim_device: Callable[[], object], work: Work, pipe: Connection) -> N
 def _says_ready(pipe: Any) -> bool:
     try:
         return pipe.recv()
-    except (EOFError, OSError):
+    except EOFError, OSError:
         return False

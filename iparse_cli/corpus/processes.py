@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _MOST_BY_DEFAULT = 16
 # A terminal sends these to the whole group, and only the main process should answer them.
 _STOPPING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGHUP")]
+# Python's default on Linux is a fork server, whose workers would each load the model again.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
 def process_count(threads: int | None) -> int:
@@ -58,7 +60,7 @@ class Processes(Crew):
                 self._busy.pop(pipe).done = cast("Connection", pipe).recv()
                 self._idle.append(pipe)
             self._hand_out()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise IparseError("iparse: a worker process was killed; if memory ran out, lower --threads") from None
 
     def _hand_out(self) -> None:
@@ -69,9 +71,9 @@ class Processes(Crew):
 
     def _staff(self) -> None:
         while len(self._processes) < min(len(self._busy) + len(self._waiting), self.size):
-            self._idle.append(self._hire(serve))
+            self._idle.append(self._hire(serve, _START_METHOD))
 
-    def _hire(self, job: Callable[[Work, "Connection"], None], start_method: str | None = None) -> "Connection":
+    def _hire(self, job: Callable[[Work, Connection], None], start_method: str) -> Connection:
         from multiprocessing import Pipe, get_context
 
         ours, theirs = Pipe()
@@ -97,10 +99,10 @@ def _signals_held_back() -> Iterator[None]:
 
 
 def _begin(
-    job: Callable[[Work, "Connection"], None],
+    job: Callable[[Work, Connection], None],
     work: Work,
-    pipe: "Connection",
-    parents_ends: list["Connection"],
+    pipe: Connection,
+    parents_ends: list[Connection],
     collector_thresholds: tuple[int, ...],
 ) -> None:
     for number in _STOPPING_SIGNALS:
@@ -114,7 +116,7 @@ def _begin(
         job(work, pipe)
 
 
-def serve(work: Work, pipe: "Connection") -> None:
+def serve(work: Work, pipe: Connection) -> None:
     while True:
         order = pipe.recv()
         pipe.send(do_part(work, order.part, order.skips_errors))

@@ -42,7 +42,7 @@ def _goes_to_disk(output: str | None) -> bool:
         status = Path(output).stat() if output and output != STDIN else os.fstat(sys.stdout.fileno())
     except FileNotFoundError:
         return True
-    except (OSError, AttributeError):  # Standard output is closed, or in memory.
+    except OSError, AttributeError:  # Standard output is closed, or in memory.
         return False
     return stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)
 

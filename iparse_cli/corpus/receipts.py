@@ -38,7 +38,7 @@ class Receipt(msgspec.Struct):
 def read_receipt(task: Task) -> Receipt | None:
     try:
         return msgspec.json.decode(task.receipt.read_bytes(), type=Receipt)
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         return None
 
 

@@ -87,7 +87,7 @@ def _keep_copy(task: Task) -> None:
 
 def _outcomes(
     tasks: Sequence[Task], pipeline: Pipeline, signature: Signature, tally: Tally, ray: str | None
-) -> Generator[Outcome, None, None]:
+) -> Generator[Outcome]:
     if not tasks:
         return
     sizes = {task: task.source.stat().st_size for task in tasks}

@@ -60,7 +60,9 @@ class Frame:
         end = len(self.forms) if end is None else end
         if not self.other_rows:
             spaces = map(_SPACE_AFTER.__getitem__, self.misc[start:end])
-            return "".join(map(add, self.forms[start:end], spaces)).removesuffix(_SPACE_AFTER[self.misc[end - 1]])
+            return "".join(map(add, self.forms[start:end], spaces, strict=False)).removesuffix(
+                _SPACE_AFTER[self.misc[end - 1]]
+            )
         parts = []
         for token in self.tokens():
             first, last = max(token.start, start), min(token.end, end)
@@ -82,7 +84,7 @@ class Frame:
             at += len(token.form) + token.has_space_after
         return offsets
 
-    def with_misc(self, additions: dict[int, str]) -> "Frame":
+    def with_misc(self, additions: dict[int, str]) -> Frame:
         """With one more attribute on each of some tokens, which are given by their first words."""
         misc, other_rows = self.misc.copy(), [(above, row.copy()) for above, row in self.other_rows]
         ranges = {above: row for above, row in other_rows if "-" in row[ID]}
@@ -91,7 +93,7 @@ class Frame:
             cells[at] = addition if cells[at] == UNSET else f"{cells[at]}|{addition}"
         return replace(self, misc=misc, other_rows=other_rows)
 
-    def without_enhanced_graph(self) -> "Frame":
+    def without_enhanced_graph(self) -> Frame:
         """For a new tree: the old one's enhanced graph, empty nodes included, goes with it."""
         if not (self.deps or self.other_rows):
             return self

@@ -30,7 +30,7 @@ class Position(NamedTuple):
     number: int = 1
     previous: Origin | None = None
 
-    def after(self, sentences: Sequence[Sentence]) -> "Position":
+    def after(self, sentences: Sequence[Sentence]) -> Position:
         origins = (sentence.origin for sentence in reversed(sentences) if sentence.words)
         return Position(self.number + len(sentences), next(origins, self.previous))
 

@@ -1,15 +1,11 @@
 """A cache for the innermost loops, where lru_cache's bookkeeping would cost more than the lookup."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 
 _MOST_ENTRIES = 150_000
 
 
-class Memo(dict[Key, Value]):
+class Memo[Key, Value](dict[Key, Value]):
     """``memo[key]`` is ``compute(key)``. It stays small by starting afresh when it is full."""
 
     def __init__(self, compute: Callable[[Key], Value]) -> None:

@@ -165,13 +165,13 @@ class Sentence:
 
     # These three need the converter or the renderer, and are the only imports that run up the layers.
 
-    def to_nltk(self) -> "nltk.Tree":
+    def to_nltk(self) -> nltk.Tree:
         """The phrase-structure tree, converted from dependencies if there is none."""
         from iparse_cli.api.results import to_nltk
 
         return to_nltk(self)
 
-    def to_conllu(self) -> "conllu.TokenList":
+    def to_conllu(self) -> conllu.TokenList:
         """The dependency tree, converted from phrases if there is none."""
         from iparse_cli.api.results import to_conllu
 
@@ -185,7 +185,7 @@ class Sentence:
     def error(self, cause: str) -> DataError:
         return DataError(cause, self.source, self.line)
 
-    def rejected(self, cause: str, on_error: ErrorHandler) -> "Sentence":
+    def rejected(self, cause: str, on_error: ErrorHandler) -> Sentence:
         """Report this sentence and, if the handler lets the job go on, give the empty one that takes its place."""
         on_error(self.error(cause))
         return Sentence([], self.source, self.line, is_awaited=self.is_awaited)

@@ -20,6 +20,6 @@ class Tally:
             self.lines[sentence.source] = sentence.line
             yield sentence
 
-    def add(self, later: "Tally") -> None:
+    def add(self, later: Tally) -> None:
         self.words += later.words
         self.lines |= later.lines

@@ -20,9 +20,9 @@ class Columns(NamedTuple):
         blank = [UNSET] * length
         return self.lemmas or blank, self.upos or blank, self.xpos or blank, self.feats or blank
 
-    def over(self, others: "Columns") -> "Columns":
+    def over(self, others: Columns) -> Columns:
         """These values where they are set, and the others' elsewhere."""
-        return others if self == NO_COLUMNS else Columns(*map(_overlaid, self, others))
+        return others if self == NO_COLUMNS else Columns(*map(_overlaid, self, others, strict=True))
 
 
 NO_COLUMNS = Columns()

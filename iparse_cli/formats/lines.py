@@ -105,7 +105,7 @@ def _would_wait(data: IO[bytes], seconds: float = 0) -> bool:
         return False
     try:
         return not select.select([data], [], [], seconds)[0]
-    except (OSError, ValueError):  # Windows cannot tell, and a needless pause only makes a batch smaller.
+    except OSError, ValueError:  # Windows cannot tell, and a needless pause only makes a batch smaller.
         return True
 
 

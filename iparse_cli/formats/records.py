@@ -188,7 +188,7 @@ def _json_object(line: str) -> dict[str, Any]:
         fields = json.loads(line, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
         raise DataError(f"this is not JSON ({error.msg} at character {error.colno}); {advice}") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise DataError("this JSON is nested too deeply, or has a number with thousands of digits") from None
     if not isinstance(fields, dict):
         raise DataError(f"this is not a JSON object; {advice}")

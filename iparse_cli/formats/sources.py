@@ -176,7 +176,7 @@ def files_in(path: str, *, quiet: bool = False) -> list[str]:
 def _check_encoding(encoding: str) -> None:
     try:
         b"a".decode(encoding, "ignore")
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise UsageError(f"unknown encoding {encoding!r}") from None
 
 

@@ -61,7 +61,11 @@ class FeatureTagger:
             context = Context(words, bundles, arcs)
             for at in undecided:
                 candidates, options, _, own_scores = choices[at]
-                scores = list(map(add, own_scores, option_scores(self._tables.weights, context.cues(at + 1), options)))
+                scores = list(
+                    map(
+                        add, own_scores, option_scores(self._tables.weights, context.cues(at + 1), options), strict=True
+                    )
+                )
                 bundles[at] = candidates[scores.index(max(scores))]
                 context.settle(at + 1, bundles[at])
         expressions.mark_features(bundles, arcs, self._tables.external_tags)

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -15,8 +14,6 @@ from iparse_cli.morphology import expressions
 from iparse_cli.morphology.features import FeatureTables, FeatureTagger, learn_features
 from iparse_cli.morphology.lemmas import LemmaTables, Lemmatiser, TaggedWord, learn_lemmas
 from iparse_cli.storage.capabilities import FEATURES_FILE, LEMMAS_FILE
-
-Tables = TypeVar("Tables", LemmaTables, FeatureTables)
 
 
 class Morphology:
@@ -76,7 +73,7 @@ def load_morphology(folder: Path) -> Morphology | None:
     return Morphology(lemmas, features) if lemmas or features else None
 
 
-def _read(path: Path, kind: type[Tables]) -> Tables | None:
+def _read[Tables: (LemmaTables, FeatureTables)](path: Path, kind: type[Tables]) -> Tables | None:
     return msgspec.json.decode(path.read_bytes(), type=kind) if path.is_file() else None
 
 

@@ -69,7 +69,7 @@ def option_scores(weights: Weights, cues: list[str], options: Sequence[Option]) 
         score = 0
         for part in option:
             if part not in by_part:
-                by_part[part] = sum(map(weights[part].get, cues, _ZEROS)) if part in weights else 0
+                by_part[part] = sum(map(weights[part].get, cues, _ZEROS, strict=False)) if part in weights else 0
             score += by_part[part]
         scores.append(score)
     return scores

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
 
 import torch
 
@@ -11,9 +10,6 @@ from iparse_cli.batching import map_batches, plan_batches
 from iparse_cli.devices import attention_kernels
 from iparse_cli.errors import UsageError
 from iparse_cli.neural.threads import pool
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # On a CPU, larger batches gain nothing and their buffers are handed back to the system each time.
 _CPU_BATCH_TOKENS = 1024
@@ -43,7 +39,7 @@ class BatchRunner:
         self.window_words = _CPU_WINDOW_WORDS if on_cpu else _GPU_WINDOW_WORDS
         self.threads = (threads or torch.get_num_threads()) if on_cpu else 1
 
-    def map(
+    def map[Item, Result](
         self, function: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], sizes: Sequence[int]
     ) -> list[Result]:
         """The results of ``function`` over batches of ``items``, in the items' order."""
@@ -53,7 +49,7 @@ class BatchRunner:
         each = pool(workers, self.threads // workers).map
         return map_batches(partial(self._run, function), list(zip(items, sizes, strict=True)), plan, each)
 
-    def call(self, function: Callable[[], Result]) -> Result:
+    def call[Result](self, function: Callable[[], Result]) -> Result:
         """Do a piece of work that is no batch, such as loading, in iparse's own thread."""
         return pool(1, self.threads).submit(function).result()
 
@@ -63,7 +59,9 @@ class BatchRunner:
         with torch.inference_mode(), half, attention_kernels(self.device):
             yield
 
-    def _run(self, function: Callable[[list[Item]], Sequence[Result]], batch: list[tuple[Item, int]]) -> list[Result]:
+    def _run[Item, Result](
+        self, function: Callable[[list[Item]], Sequence[Result]], batch: list[tuple[Item, int]]
+    ) -> list[Result]:
         try:
             with self.computing():
                 return list(function([item for item, _ in batch]))

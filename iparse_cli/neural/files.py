@@ -1,7 +1,7 @@
 """The files of a chart model's folder."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import torch
@@ -25,8 +25,6 @@ _FORMAT_1_NAMES = {
     "pos.": "heads.columns.outputs.xpos.",
     "prefix.spans.": "prefix.scorer.",
 }
-
-Network = TypeVar("Network", bound=nn.Module)
 
 
 class _WithoutRandomWeights(TorchFunctionMode):
@@ -78,7 +76,7 @@ def load_encoder(folder: ModelFolder, device: torch.device) -> tuple[Splitter, W
     return splitter, word_vectors.to(device)
 
 
-def _filled(network: Network, path: Path) -> Network:
+def _filled[Network: nn.Module](network: Network, path: Path) -> Network:
     weights = {_current_name(name): torch.from_numpy(values) for name, values in read_weights(path).items()}
     if any(values.dtype == torch.int8 for values in weights.values()):
         raise ValueError(f"{path.name} has 8-bit weights without their scales")

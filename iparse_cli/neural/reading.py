@@ -27,6 +27,6 @@ class Reading(NamedTuple):
     def styled_states(self) -> Tensor:
         return self.states if self.style is None else self.states + self.style
 
-    def only(self, sentences: Tensor) -> "Reading":
+    def only(self, sentences: Tensor) -> Reading:
         """Some of the sentences, for a head that the others have no annotation for."""
         return self._replace(starts=self.starts[sentences], lengths=self.lengths[sentences])

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 from torch import Tensor
@@ -18,7 +17,6 @@ from iparse_cli.neural.packing import on_device
 from iparse_cli.neural.readout import ReadOut
 from iparse_cli.neural.word_vectors import WordVectors
 
-Result = TypeVar("Result")
 Stage = Callable[[Sequence[Sentence]], list[Sentence]]
 
 
@@ -30,7 +28,7 @@ class Encoding:
     word_vectors: WordVectors
     runner: BatchRunner
 
-    def map(
+    def map[Result](
         self, finish: Callable[[Tensor, list[int]], Sequence[Result]], sentences: Sequence[Sentence]
     ) -> list[Result]:
         """What ``finish`` makes of the states and lengths of each batch, for each sentence that has words."""

@@ -1,12 +1,10 @@
 """Where things go from left to right, in whole terminal cells or pixels, so that no two labels meet."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from iparse_cli.data.tree_index import NO_PARENT
 from iparse_cli.render.figures import DependencyFigure, Leaf, PhraseFigure
-
-Piece = TypeVar("Piece")
 
 
 class Ruler(NamedTuple):
@@ -100,7 +98,7 @@ def dependency_columns(figure: DependencyFigure, ruler: Ruler) -> list[Column]:
     return columns
 
 
-def in_rows(pieces: Iterable[Piece], size: Callable[[Piece], int], room: int) -> Iterator[list[Piece]]:
+def in_rows[Piece](pieces: Iterable[Piece], size: Callable[[Piece], int], room: int) -> Iterator[list[Piece]]:
     """As many to a row as there is room for, and at least one."""
     row: list[Piece] = []
     used = 0

@@ -94,7 +94,7 @@ def _compare(sentence: Sentence, gold: Tree, words: list[str], predicted: Tree) 
     counted = [tag not in PUNCTUATION_POS for tag in gold_pos]
     if sentence.words == words or _spellings(sentence.words) == _spellings(words):
         starts = predicted_starts = [0, *accumulate(counted)]
-        right_pos = len(pos) if gold_pos == pos else sum(map(eq, gold_pos, pos))
+        right_pos = len(pos) if gold_pos == pos else sum(map(eq, gold_pos, pos, strict=True))
         difference = ""
     else:
         gold_edges, edges = ([0, *accumulate(map(len, _spellings(side)))] for side in (sentence.words, words))

@@ -14,10 +14,10 @@ class Counts(NamedTuple):
     predicted: int = 0
 
     @classmethod
-    def total(cls, parts: Iterable["Counts"]) -> "Counts":
+    def total(cls, parts: Iterable[Counts]) -> Counts:
         return cls(*map(sum, zip(*parts, strict=True)))
 
-    def plus(self, other: "Counts") -> "Counts":
+    def plus(self, other: Counts) -> Counts:
         return Counts(self.matched + other.matched, self.gold + other.gold, self.predicted + other.predicted)
 
     def as_dict(self) -> dict[str, float]:

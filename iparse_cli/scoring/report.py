@@ -47,7 +47,7 @@ class Report:
                 sections.append(f"{title}\n\n{score.details}" if title else str(score.details))
         return "\n\n".join(sections)
 
-    def _bootstrap(self) -> "Bootstrap":
+    def _bootstrap(self) -> Bootstrap:
         from iparse_cli.scoring.significance import paired_bootstrap  # Only this needs numpy.
 
         first, second = self.scores

@@ -20,10 +20,10 @@ _STEPS_OF_A_TRY = 5
 class Condition:
     binds: frozenset[str] = frozenset()
     refers: frozenset[str] = frozenset()
-    parts: Sequence["Condition"] = ()
+    parts: Sequence[Condition] = ()
     _needs_every_solution = False
 
-    def __init__(self, *parts: "Condition") -> None:
+    def __init__(self, *parts: Condition) -> None:
         self.parts = parts
         self.binds = frozenset().union(*(part.binds for part in parts))
         self.refers = frozenset().union(*(part.refers for part in parts))

@@ -26,7 +26,7 @@ class Match:
     start: int
     end: int
     """The node stands over ``sentence.words[start:end]``, which is empty for a trace."""
-    named: Mapping[str, "Match"] = field(default_factory=dict)
+    named: Mapping[str, Match] = field(default_factory=dict)
     """The nodes that the pattern names. An optional one that was not found is left out."""
 
     @property

@@ -21,7 +21,7 @@ class Relation(NamedTuple):
     backward: Move
 
     @property
-    def converse(self) -> "Relation":
+    def converse(self) -> Relation:
         return Relation(self.backward, self.forward)
 
 
@@ -45,7 +45,7 @@ def either(one: Relation, other: Relation) -> Relation:
     def united(first: Move, second: Move) -> Move:
         return lambda walk, nodes: {*first(walk, nodes), *second(walk, nodes)}
 
-    return Relation(*map(united, one, other))
+    return Relation(*map(united, one, other, strict=True))
 
 
 def repeated(relation: Relation, least: int = 1, most: int | None = None) -> Relation:

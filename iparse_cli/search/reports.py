@@ -118,7 +118,7 @@ def _text_and_offsets(sentence: Sentence) -> tuple[str, Offsets]:
     # Brackets know no spacing, and the general way would take as long as reading them did.
     lengths = list(map(len, sentence.words))
     ends = list(map(add, accumulate(lengths), count()))
-    return " ".join(sentence.words), list(zip(map(sub, ends, lengths), ends, strict=True))
+    return " ".join(sentence.words), list(zip(map(sub, ends, lengths, strict=True), ends, strict=True))
 
 
 def _characters(node: Match, offsets: Offsets) -> tuple[int, int]:

@@ -49,14 +49,14 @@ def read_expression(scanner: Scanner, *, whole: bool, ignore_case: bool = False)
         expression = regex.compile(source, regex.VERSION1 | regex.IGNORECASE * ignore_case)
     except regex.error as error:
         scanner.fail(f"in this regular expression: {error.msg}", start + min(error.pos or 0, len(source)))
-    except (RecursionError, OverflowError, ValueError, KeyError):
+    except RecursionError, OverflowError, ValueError, KeyError:
         scanner.fail("this regular expression cannot be compiled", start)
     find = expression.fullmatch if whole else expression.search
 
     def groups_in(value: str) -> tuple[str, ...] | None:
         try:
             match = find(value, timeout=MOST_SECONDS_ON_A_VALUE)
-        except (TimeoutError, MemoryError):
+        except TimeoutError, MemoryError:
             raise DataError(f"/{source[:40]}/ takes over a second on {value[:40]!r}; simplify it") from None
         return match and (match[0], *match.groups(""))
 

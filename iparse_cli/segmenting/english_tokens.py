@@ -101,7 +101,7 @@ def _with_stops(abbreviation: re.Pattern[str], text: str, offsets: Offsets) -> O
 
 
 @cache
-def _token() -> "regex.Pattern[str]":
+def _token() -> regex.Pattern[str]:
     """Compiled at first use, since most commands read no raw text."""
     import regex
 

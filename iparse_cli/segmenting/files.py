@@ -15,7 +15,7 @@ WEIGHTS_FILE = "segmenter.safetensors"
 _VERSION = "1"
 
 
-def segmenter_files(conventions: "Conventions", weights: "dict[str, Weights]") -> dict[str, bytes]:
+def segmenter_files(conventions: Conventions, weights: dict[str, Weights]) -> dict[str, bytes]:
     import msgspec
     from safetensors.numpy import save
 

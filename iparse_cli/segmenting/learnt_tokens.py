@@ -168,7 +168,7 @@ def _features(text: str, vocabulary: set[str]) -> Features:
         strings = list(text)
         for length in range(1, 5):
             table[3, : len(strings)] |= np.fromiter(map(vocabulary.__contains__, strings), np.uint32) << length
-            strings = list(map(add, strings, text[length:]))
+            strings = list(map(add, strings, text[length:], strict=False))
     return _TEMPLATES.features(table)
 
 

@@ -20,7 +20,7 @@ class Segment(NamedTuple):
     offsets: Offsets
 
     @classmethod
-    def of(cls, text: str, offsets: Offsets) -> "Segment":
+    def of(cls, text: str, offsets: Offsets) -> Segment:
         return cls([text[start:end] for start, end in offsets], offsets)
 
 

@@ -28,7 +28,7 @@ class Language:
     """Unicode's names for them, the commonest first. There are none if they are not known."""
 
     @classmethod
-    def of_words(cls, counts: Counter[str]) -> "Language":
+    def of_words(cls, counts: Counter[str]) -> Language:
         any_script = _compiled("|".join(rf"(?P<{name}>\p{{Script={name}}})" for name in SCRIPTS) + r"|\p{L}")
         by_script: Counter[str | None] = Counter()
         for word, count in counts.items():
@@ -39,7 +39,7 @@ class Language:
         return cls(is_english(counts), scripts)
 
     @classmethod
-    def of_model(cls, parser: str, config: Mapping[str, Any]) -> "Language":
+    def of_model(cls, parser: str, config: Mapping[str, Any]) -> Language:
         """A folder of format 1 records no language, but only English tag sets have VBZ."""
         if recorded := config.get("language"):
             return cls(bool(recorded["is_english"]), tuple(name for name in recorded["scripts"] if name in SCRIPTS))
@@ -59,7 +59,7 @@ class Language:
 
 
 @cache
-def _compiled(pattern: str) -> "regex.Pattern[str]":
+def _compiled(pattern: str) -> regex.Pattern[str]:
     import regex
 
     return regex.compile(pattern)

@@ -100,7 +100,7 @@ class ModelFolder:
         """Report any failure to read the folder's files as a damaged model."""
         try:
             yield
-        except (IparseError, MemoryError):
+        except IparseError, MemoryError:
             raise
         except Exception as error:  # tokenizers and safetensors raise bare exceptions.
             raise self._damaged(f"it lacks {error}" if isinstance(error, KeyError) else str(error)) from error
@@ -179,7 +179,7 @@ def _read_folder(name: str, path: Path) -> ModelFolder:
             raise ValueError("a file is outside the folder")
     except FileNotFoundError:
         raise ModelError(f"{name}: not an iparse model: it has no {CONFIG_FILE}") from None
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError:
         raise ModelError(f"{name}: not an iparse model: its {CONFIG_FILE} is damaged or foreign") from None
     return ModelFolder(name, path, parser, config, checksums)
 

@@ -7,7 +7,7 @@ from functools import reduce
 from importlib.resources import files
 from pathlib import Path
 from textwrap import shorten
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
@@ -16,7 +16,6 @@ from iparse_cli.errors import UsageError
 
 BUNDLED_RECIPES = Path(str(files("iparse_cli.models"))) / "recipes"
 
-Config = TypeVar("Config")
 Count = Annotated[int, Meta(ge=1)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Positive = Annotated[float, Meta(gt=0)]
@@ -61,7 +60,7 @@ def overridden(recipe: dict[str, Any], overrides: Iterable[str]) -> dict[str, An
     return reduce(merged, map(_parse_override, overrides), recipe)
 
 
-def typed(recipe: dict[str, Any], config_type: type[Config]) -> Config:
+def typed[Config](recipe: dict[str, Any], config_type: type[Config]) -> Config:
     try:
         return msgspec.convert(recipe, config_type)
     except msgspec.ValidationError as error:

@@ -102,7 +102,7 @@ class TransitionModel:
         arcs = [_arcs(heads[a:b], labels[a:b]) for a, b in spans]
         if PUNCTUATION_RULE in self.inventory.rules:
             rehome_stranded(arcs, batch)
-        return list(map(_Parse, arcs, derivations))
+        return list(map(_Parse, arcs, derivations, strict=True))
 
     def _fitting_tags(
         self, tokens: Tokens, given: Numbered[Tag], tags: Numbered[Tag], parses: list[_Parse]

@@ -3,22 +3,20 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Item = TypeVar("Item", bound=Hashable)
 
-
-class Numbered(NamedTuple, Generic[Item]):
+class Numbered[Item: Hashable](NamedTuple):
     """Item ``i`` is ``types[ids[i]]``."""
 
     types: Sequence[Item]
     ids: NDArray
 
 
-class Numbering(Generic[Item]):
+class Numbering[Item: Hashable]:
     def __init__(self) -> None:
         self._start()
 
@@ -36,7 +34,7 @@ class Numbering(Generic[Item]):
         self._ids: list[int] = []
 
 
-def numbered(items: Iterable[Item]) -> Numbered[Item]:
+def numbered[Item: Hashable](items: Iterable[Item]) -> Numbered[Item]:
     numbering: Numbering[Item] = Numbering()
     numbering.extend(items)
     return numbering.take()

@@ -39,10 +39,10 @@ class Gold(NamedTuple):
     words: NDArray
     roots: NDArray
 
-    def select(self, sentences: NDArray) -> "Gold":
+    def select(self, sentences: NDArray) -> Gold:
         return Gold(self.words, self.roots[sentences])
 
-    def with_labels(self, labels: Sequence[int]) -> "Gold":
+    def with_labels(self, labels: Sequence[int]) -> Gold:
         """The same sentences with another label on each word, as the tagging system needs."""
         words = self.words.copy()
         words[words[:, GOLD_HEAD] != NONE, GOLD_LABEL] = labels

@@ -43,7 +43,7 @@ class PretrainedVectors:
             raise ValueError("the word vectors do not fit their words")
 
     @classmethod
-    def none(cls) -> "PretrainedVectors":
+    def none(cls) -> PretrainedVectors:
         return cls(np.zeros(0, np.int32), np.zeros((1, 0), np.float32), np.zeros((1, 2), np.int16))
 
 
@@ -58,10 +58,10 @@ class Tokens:
     starts: NDArray
     lengths: NDArray
 
-    def select(self, sentences: NDArray) -> "Tokens":
+    def select(self, sentences: NDArray) -> Tokens:
         return replace(self, starts=self.starts[sentences], lengths=self.lengths[sentences])
 
-    def with_tags(self, tags: Numbered[Tag]) -> "Tokens":
+    def with_tags(self, tags: Numbered[Tag]) -> Tokens:
         hashes = [(text_hash(upos), text_hash(xpos), text_hash(f"{upos} {xpos}")) for upos, xpos in tags.types]
         tag_types = _under_reserved_rows(np.array(hashes, np.uint32))
         values = np.hstack([self.values[:, : len(WORD_ATTRIBUTES) + 1], _by_token(tag_types, tags.ids)])

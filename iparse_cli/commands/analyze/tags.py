@@ -84,7 +84,7 @@ def command(
             plots.save_plot(plots.draw_tag_usage, usage, plot)
 
 
-def _sentence(text: str, input_format: str | None, parser: "Parser") -> "iparse_cli.Sentence":
+def _sentence(text: str, input_format: str | None, parser: Parser) -> iparse_cli.Sentence:
     read = iparse_cli.read(text=text.replace("\n", " "), format=input_format or "lines", segmenter=parser.segmenter)
     sentence = next(read, None)
     if not (sentence and sentence.words):

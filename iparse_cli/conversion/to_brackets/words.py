@@ -73,7 +73,7 @@ class Word:
         self.left: list[Word] = []
         self.right: list[Word] = []
 
-    def dependent(self, *relations: str) -> "Word | None":
+    def dependent(self, *relations: str) -> Word | None:
         for word in (*self.left, *self.right):
             if word.relation in relations:
                 return word
@@ -93,8 +93,8 @@ def linked_words(sentence: Sentence) -> list[Word]:
     forms = [plain_spelling(word).lower() for word in sentence.words]
     _, upos, tags, feats = sentence.columns.filled(len(forms))
     if not all(map(UPOS_OF_TAG.__contains__, tags)):
-        tags = list(map(_guess_tag, forms, upos, feats, relations))
-    found = list(map(Word, range(len(forms)), forms, relations, tags))
+        tags = list(map(_guess_tag, forms, upos, feats, relations, strict=True))
+    found = list(map(Word, range(len(forms)), forms, relations, tags, strict=True))
     heads = lifted(heads)
     dependents = dependents_of(heads)
     order = [

@@ -13,7 +13,7 @@ class Spans(NamedTuple):
     start: Tensor
     end: Tensor
 
-    def select(self, which: Tensor | slice) -> "Spans":
+    def select(self, which: Tensor | slice) -> Spans:
         return Spans(self.sentence[which], self.start[which], self.end[which])
 
 

@@ -57,7 +57,7 @@ class HubEncoder(Encoder):
         parts = [PieceBatch(pieces[at : at + 1], [1], np.array([0])) for at in range(len(pieces))]
         try:
             cached = torch.cat(list(map(self._stream_from_cache(), parts)))
-        except (AttributeError, TypeError):  # It keeps no cache.
+        except AttributeError, TypeError:  # It keeps no cache.
             return False
         whole = self(PieceBatch(pieces, [len(pieces)], np.arange(len(pieces))))
         return bool((cached - whole).abs().max() <= 1e-3 * whole.abs().max())

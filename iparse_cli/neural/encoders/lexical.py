@@ -112,7 +112,7 @@ class LexicalEncoder(Encoder):
         return torch.stack(parts).sum(0)
 
     @torch.no_grad()
-    def start_as_unknown(self, old: "LexicalEncoder") -> None:
+    def start_as_unknown(self, old: LexicalEncoder) -> None:
         """Give each entry that ``old`` lacks the vector that it got there."""
         for ours, theirs in zip(self.modules(), old.modules(), strict=True):
             if isinstance(ours, nn.Embedding) and isinstance(theirs, nn.Embedding):

@@ -1,12 +1,10 @@
 """What every encoder needs done to its words first."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 Word = tuple[int, ...]
 """One word, as the numbers that its encoder reads."""
-
-_Cut = TypeVar("_Cut", str, list[int])
 
 
 class Splitter(Protocol):
@@ -20,6 +18,6 @@ class Splitter(Protocol):
         """The encoder's input, in numpy arrays."""
 
 
-def ends_of(items: _Cut, most: int) -> _Cut:
+def ends_of[Cut: (str, list[int])](items: Cut, most: int) -> Cut:
     """The start and end of an overlong word say most about it."""
     return items if len(items) <= most else items[: most // 2] + items[-most // 2 :]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,6 @@ from iparse_cli.data.tree import TOP, Phrase, Tree
 from iparse_cli.data.words import NO_COLUMNS, Arcs, Columns
 from iparse_cli.neural.decoders.arrays import Indices
 from iparse_cli.neural.reading import Reading
-
-Value = TypeVar("Value")
 
 NO_TARGET = -100
 """What torch's losses pass over."""
@@ -92,7 +90,7 @@ class Head(nn.Module):
         raise NotImplementedError
 
 
-def numbers_of(inventory: Iterable[Value]) -> dict[Value, int]:
+def numbers_of[Value](inventory: Iterable[Value]) -> dict[Value, int]:
     return {entry: number for number, entry in enumerate(inventory)}
 
 
@@ -100,7 +98,7 @@ def as_columns(rows: Sequence[tuple[int, ...]], width: int) -> list[Indices]:
     return list(np.array(rows, dtype=np.int64).reshape(-1, width).T.copy())
 
 
-def cut_up(values: Iterable[Value], lengths: Iterable[int]) -> Iterator[list[Value]]:
+def cut_up[Value](values: Iterable[Value], lengths: Iterable[int]) -> Iterator[list[Value]]:
     """Values that were laid end to end, as a list for each sentence."""
     remaining = iter(values)
     return (list(islice(remaining, length)) for length in lengths)

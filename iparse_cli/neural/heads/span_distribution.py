@@ -29,7 +29,7 @@ class SpanDistribution:
         forbidden = [self._forbidden[0]] * len(pos)
         for start, end, chain in brackets:
             forbidden[start:end] = [self._forbidden[self._kind_list[chain]]] * (end - start)
-        return not any(map(frozenset.__contains__, forbidden, pos))
+        return not any(map(frozenset.__contains__, forbidden, pos, strict=True))
 
     def best(self, log_odds: Floats, spans: Sequence[Indices], pos: Sequence[str], k: int) -> list[Ranked]:
         """The best trees of one sentence, from the ``[span, chain]`` odds of spans with these starts and ends."""

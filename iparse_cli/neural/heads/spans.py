@@ -180,7 +180,7 @@ class SpanHead(Head):
             sentence, start, end = (column[span] for column in _arrays(spans))
             cuts = np.searchsorted(sentence, np.arange(1, len(predictions)))
             parts = (np.split(column, cuts) for column in (label, start, end, expected[span, label]))
-            for prediction, own in zip(predictions, map(Marginals, *parts), strict=True):
+            for prediction, own in zip(predictions, map(Marginals, *parts, strict=True), strict=True):
                 prediction.marginals = own
 
     def _phrases(self, brackets: Sequence[Bracket]) -> list[Phrase]:

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +18,6 @@ from iparse_cli.transition.systems import system_code
 from iparse_cli.transition.tokens import PretrainedVectors, Tag, encode_sentences
 
 _WORDS_FOR_EACH_LIFT = 40_000
-
-Entry = TypeVar("Entry", str, Tag)
 
 
 def tags_of(sentence: Sentence) -> Iterator[Tag]:
@@ -94,7 +91,7 @@ class Corpus:
         return sum(weight * self.tokens.lengths[treebank].sum() for treebank, weight in shares)
 
 
-def _extended(known: list[Entry], found: Iterable[Entry]) -> list[Entry]:
+def _extended[Entry: (str, Tag)](known: list[Entry], found: Iterable[Entry]) -> list[Entry]:
     return known + sorted(set(found).difference(known))
 
 
