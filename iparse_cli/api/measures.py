@@ -32,7 +32,7 @@ def measure(
     parser: Parser | None = None,
     *,
     rows: Unit | None = None,
-    lm: StrPath | LanguageModel | None = None,
+    lm: "StrPath | LanguageModel | None" = None,  # noqa: UP037 (inspect.signature would fail on the bare name.)
     without: Collection[str] = (),
     on_error: ErrorHandler = stop,
 ) -> Iterator[Row]:

@@ -29,7 +29,7 @@ class Labour(NamedTuple):
 
 def check_ray(address: str | None) -> None:
     if address and not find_spec("ray"):
-        raise UsageError("--ray needs Ray: in iparse's folder, run pip install '.[ray]'")
+        raise UsageError("--ray needs Ray, and so Python 3.14: in iparse's folder, run pip install '.[ray]'")
 
 
 def portable_job(pipeline: Pipeline) -> Job:

@@ -165,13 +165,13 @@ class Sentence:
 
     # These three need the converter or the renderer, and are the only imports that run up the layers.
 
-    def to_nltk(self) -> nltk.Tree:
+    def to_nltk(self) -> "nltk.Tree":  # noqa: UP037 (inspect.signature would fail on the bare name.)
         """The phrase-structure tree, converted from dependencies if there is none."""
         from iparse_cli.api.results import to_nltk
 
         return to_nltk(self)
 
-    def to_conllu(self) -> conllu.TokenList:
+    def to_conllu(self) -> "conllu.TokenList":  # noqa: UP037
         """The dependency tree, converted from phrases if there is none."""
         from iparse_cli.api.results import to_conllu
 

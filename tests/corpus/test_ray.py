@@ -13,6 +13,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+pytest.importorskip("ray", reason="Ray has no build for Python 3.15")
+
 from iparse_cli.corpus.ray_pool import Staffing, plan_staffing
 from iparse_cli.errors import UsageError
 
