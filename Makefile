@@ -20,7 +20,7 @@ demo: install
 	$(BIN)/iparse parse examples/sentences.txt
 
 test: install
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

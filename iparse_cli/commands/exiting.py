@@ -1,5 +1,6 @@
-"""Ending a command early without leaving scratch files or a traceback behind."""
+"""Ending a command quickly, and without leaving scratch files or a traceback behind."""
 
+import gc
 import os
 import signal
 import sys
@@ -37,6 +38,12 @@ def tidy_exit() -> Iterator[None]:
                 print(f"iparse: stopped by {signal.Signals(received[0]).name}", file=sys.stderr, flush=True)
             signal.signal(received[0], signal.SIG_DFL)
             signal.raise_signal(received[0])  # So that a shell loop stops too.
+
+
+def skip_last_collection() -> None:
+    """Triton, which torch's optimisers import, would print all its uncollected objects as leaks."""
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 def _abandon_unwritable_output() -> None:

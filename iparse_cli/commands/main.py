@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from iparse_cli.commands.exiting import tidy_exit
+from iparse_cli.commands.exiting import skip_last_collection, tidy_exit
 from iparse_cli.errors import IparseError, UsageError
 from iparse_cli.version import VERSION
 
@@ -26,7 +26,7 @@ class _Subcommands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Sentences are many small lists, which the collector would scan over and over, and again at exit.
         gc.set_threshold(200_000, 100, 100)
-        atexit.register(gc.freeze)
+        atexit.register(skip_last_collection)
         # The thread that feeds a GPU needs the interpreter often, and briefly.
         sys.setswitchinterval(1e-4)
         messages = logging.StreamHandler(sys.stderr)

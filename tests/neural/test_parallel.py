@@ -23,6 +23,7 @@ def test_two_processes_learn_one_model(iparse, toy, tiny_chart, tmp_path):
     )
     assert result.returncode == 0, result.stderr
     assert result.stderr.count("training on cpu and 1 more") == 1
+    assert "leaked" not in result.stderr
     assert (tmp_path / "rank0.safetensors").read_bytes() == (tmp_path / "rank1.safetensors").read_bytes()
     assert scores(iparse, toy / "dev.mrg", tmp_path / "model")["f1"] > 90
 
