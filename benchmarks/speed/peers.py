@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _DRIVERS = Path(__file__).parent / "drivers"
-_TORCH = "torch==2.13.0"
+_TORCH = "torch==2.16.0"
 
 
 @dataclass(frozen=True)

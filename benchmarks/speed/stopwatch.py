@@ -6,11 +6,11 @@ This is a process of its own, with few imports, because Linux starts a child's p
 """
 
 import os
-import select
 import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
 _SECONDS_BETWEEN_SAMPLES = 0.25
 
@@ -33,21 +33,23 @@ def kilobytes_together(pids: list[int]) -> int:
     return total
 
 
+def sample_memory(pid: int, sums: list[int]) -> None:
+    """The kernel keeps the peak of the largest process, but not that of their sum."""
+    while True:
+        time.sleep(_SECONDS_BETWEEN_SAMPLES)
+        if len(pids := family(pid)) > 1:
+            sums.append(kilobytes_together(pids))
+
+
 def main(output: str, command: str) -> None:
     redirect = (os.POSIX_SPAWN_OPEN, 1, output, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o644)
     started = time.monotonic()
     pid = os.posix_spawnp("bash", ["bash", "-o", "pipefail", "-c", command], os.environ, file_actions=[redirect])
-    ended = os.pidfd_open(pid)
-    together = 0
-    while not select.select([ended], [], [], _SECONDS_BETWEEN_SAMPLES)[0]:
-        # The kernel keeps the peak of the largest process, but not that of their sum.
-        if len(pids := family(pid)) > 1:
-            together = max(together, kilobytes_together(pids))
-    wall = time.monotonic() - started
+    sums = [0]
+    Thread(target=sample_memory, args=(pid, sums), daemon=True).start()
     _, status, usage = os.wait4(pid, 0)
-    print(
-        os.waitstatus_to_exitcode(status), wall, usage.ru_utime + usage.ru_stime, 1024 * max(together, usage.ru_maxrss)
-    )
+    wall = time.monotonic() - started
+    print(os.waitstatus_to_exitcode(status), wall, usage.ru_utime + usage.ru_stime, 1024 * max(*sums, usage.ru_maxrss))
 
 
 if __name__ == "__main__":
