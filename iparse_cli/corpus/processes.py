@@ -28,8 +28,7 @@ _START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
 def process_count(threads: int | None) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return threads or min(cores or 1, _MOST_BY_DEFAULT)
+    return threads or min(os.process_cpu_count() or 1, _MOST_BY_DEFAULT)
 
 
 class Processes(Crew):

@@ -60,9 +60,8 @@ class Frame:
         end = len(self.forms) if end is None else end
         if not self.other_rows:
             spaces = map(_SPACE_AFTER.__getitem__, self.misc[start:end])
-            return "".join(map(add, self.forms[start:end], spaces, strict=False)).removesuffix(
-                _SPACE_AFTER[self.misc[end - 1]]
-            )
+            spaced = "".join(map(add, self.forms[start:end], spaces, strict=False))
+            return spaced.removesuffix(_SPACE_AFTER[self.misc[end - 1]])
         parts = []
         for token in self.tokens():
             first, last = max(token.start, start), min(token.end, end)

@@ -61,11 +61,8 @@ class FeatureTagger:
             context = Context(words, bundles, arcs)
             for at in undecided:
                 candidates, options, _, own_scores = choices[at]
-                scores = list(
-                    map(
-                        add, own_scores, option_scores(self._tables.weights, context.cues(at + 1), options), strict=True
-                    )
-                )
+                by_context = option_scores(self._tables.weights, context.cues(at + 1), options)
+                scores = list(map(add, own_scores, by_context, strict=True))
                 bundles[at] = candidates[scores.index(max(scores))]
                 context.settle(at + 1, bundles[at])
         expressions.mark_features(bundles, arcs, self._tables.external_tags)

@@ -80,9 +80,8 @@ class ColumnHead(Head):
         scores = {}
         for name in self.outputs:
             pairs = [(getattr(a.columns, name), getattr(b.columns, name)) for a, b in zip(gold, parsed, strict=True)]
-            if matches := list(
-                chain.from_iterable(map(eq, truth, guess, strict=True) for truth, guess in pairs if truth)
-            ):
+            by_sentence = (map(eq, truth, guess, strict=True) for truth, guess in pairs if truth)
+            if matches := list(chain.from_iterable(by_sentence)):
                 scores[_SCORE_NAMES[name]] = percentage(sum(matches), len(matches))
         return scores
 
