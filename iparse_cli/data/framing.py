@@ -13,8 +13,8 @@ from iparse_cli.data.frame import Frame
 from iparse_cli.data.sentence import Offsets, Sentence
 from iparse_cli.data.words import UNSET
 
-# The second parts of English multiword tokens: do|n't, Ann|'s, can|not, gon|na.
-_CLITIC = re.compile(r"n['’]?t|['’](s|m|d|re|ve|ll)|not|na|ta", re.IGNORECASE)
+# The second parts of English multiword tokens: do|n't, Ann|'s, can|not, gon|na, I|m.
+_CLITIC = re.compile(r"n['’`´]?t|['’`´]?(s|m|d|re|ve|ll)|not?|na?|ta", re.IGNORECASE)
 _NO_SPACE = "SpaceAfter=No"
 _BANNED_IN_ID = re.compile(r"[\s/]+")
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=\s*(.*)")
@@ -140,7 +140,9 @@ def _is_joined(sentence: Sentence, at: int) -> bool:
     """Whether the word at this index is in one token with the word that it touches before it."""
     if sentence.offsets and sentence.offsets[at][0] < sentence.offsets[at - 1][1]:
         return True
-    return sentence.is_english and sentence.words[at - 1][-1].isalnum() and bool(_CLITIC.fullmatch(sentence.words[at]))
+    last, word = sentence.words[at - 1][-1], sentence.words[at]
+    is_unit = last.isdigit() and word.isalpha()  # 5|m
+    return sentence.is_english and last.isalnum() and not is_unit and bool(_CLITIC.fullmatch(word))
 
 
 def _spacing(sentence: Sentence) -> list[str]:

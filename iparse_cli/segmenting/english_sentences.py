@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from iparse_cli.data.sentence import Offsets
-from iparse_cli.segmenting.english_tokens import TITLES
+from iparse_cli.segmenting.english_lexicon import TITLES
 
 _TERMINATOR = re.compile(r"[.!?…。]+")
 _CLOSERS = frozenset([*")]}\"'”’»", "''", "-RRB-"])

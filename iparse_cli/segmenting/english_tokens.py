@@ -12,66 +12,66 @@ from typing import TYPE_CHECKING
 from iparse_cli.data.memo import Memo
 from iparse_cli.data.sentence import Offsets
 from iparse_cli.segmenting.chunks import ADDRESS, Parts, as_parts, plain_chunk, token_offsets
+from iparse_cli.segmenting.english_lexicon import (
+    ABBREVIATIONS,
+    BOUND_PREFIXES,
+    FILE_TYPES,
+    NEVER_AFTER_POSSESSIVE,
+    RUN_TOGETHER,
+    UNITS,
+)
 
 if TYPE_CHECKING:
     import regex
 
-TITLES = (
-    "Mr|Mrs|Ms|Messrs|Dr|Drs|Prof|Rev|Fr|St|Sts|Mt|Ft|Gen|Col|Maj|Capt|Lt|Sgt|Cpl|Adm|Gov|Sen|Rep|Pres|Hon"
-    "|Figs?|Eq|Vol|vol|pp|vs|v|cf|ca|approx|viz"
-)
-_ABBREVIATIONS = (
-    f"{TITLES}|Jr|Sr|Esq|Inc|Corp|Co|Ltd|Bros|Dept|Univ|Ave|Blvd|Rd|etc|al|eds?|op|ibid|ft|lbs?|oz|Ph\\.D"
-    "|Jan|Feb|Apr|Aug|Sept?|Oct|Nov|Dec|Calif|Fla|Conn|Colo|Mich|Minn|Tenn|Ariz|[bcdp]"
-)
-_BOUND_PREFIXES = (
-    "a|agro|ante|anti|arch|be|bi|bio|co|counter|cross|cyber|de|e|eco|ex|extra|inter|intra|macro|mega|micro"
-    "|mid|mini|multi|neo|non|over|pan|para|peri|post|pre|pro|pseudo|quasi|re|semi|sub|super|tri|ultra|un|uni"
-    "|vice|x|mm|uh"
-)
-_UNITS = r"[ap]m|[kcm]?m|[km]?g|ml|lbs?|oz|ft|mph|[kmgt]b|[kmg]?hz|bn|min|hrs?"
-
 _APOSTROPHE = "['’]"
 _LETTER = r"[\w\p{No}]"  # With its combining marks and joiners.
 _END = rf"(?!{_LETTER})"
-_CLITIC = rf"(?i:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|m|d|re|ve|ll)){_END}"
+_CLITIC = rf"(?i:n['’`´]t|(?:{_APOSTROPHE}|(?<=\w)[`´])(?:s|m|d|re|ve|ll)){_END}"
 _WORD_CHARACTER = rf"(?:(?!{_CLITIC}){_LETTER})"
 _INNER_MARK = rf"(?!{_CLITIC}){_APOSTROPHE}|(?<=\d)[.,:](?=\d)|(?<=[A-Z])&(?=[A-Z])|\.(?=[a-z0-9])(?<![A-Z]\.)|\*+"
 _EMOJI_TAIL = r"\ufe0f\u20e3\p{Emoji_Modifier}"
 
 _RULES = [
     r"-[LR][RSC]B-",
-    ADDRESS,
+    rf"(?:mailto:)?(?:{ADDRESS})",
+    r"(?<![\w.])[A-Za-z][\w.]{1,40}@[A-Za-z]\w+",  # An address inside a company.
+    # The names of sites, and of files.
+    r"(?<![\w.-])(?:\w[\w-]{0,40}\.){1,4}(?:com|Com|COM|org|net|edu|gov)(?:\.[a-z]{2})?(?:/[\w/-]*\w)?(?!\.?\w)",
+    rf"(?<![\w.])(?:\w[\w~#-]{{0,60}})?\.(?:{FILE_TYPES}|{FILE_TYPES.upper()})(?!\.?\w)",
     r"(?:[A-Za-z]{1,20}\+\+\d{0,2}|[A-GJ]#|(?<![\w.])\.(?:NET|Net)|(?:ASP|VB|ADO)\.NET)(?![\w+#])",
     r"\d{1,4}[A-Za-z]?(?:\.\d{1,4})*(?:\((?:[A-Za-z]|[ivx]{2,5}|\d{1,2})\))+",  # A clause of a law: 4(b)(ii).
     r"Nos?\.(?=\d)",
     r"(?<!\w)[@#][^\W\d]\w*",
-    r"^(?:[:;=][-']?[()DPp]+|<3)(?=[.,!]?$)",
-    rf"(?:{_ABBREVIATIONS})\.(?![.a-z])",
-    r"(?:[A-Za-z]\.){1,8}[A-Za-z](?:\.(?!\.)|(?!\w))",
+    r"(?:^(?:[:;=][-']?[()DPpO/]+|<3|\(:|\^_\^|-_-)|[:;]-[()]+)(?=[.,!]?$)",
+    rf"(?:{ABBREVIATIONS})\.(?![a-z]|\.\.)",
+    r"(?:[A-Za-z]\.){1,8}[A-Za-z](?:\.(?!\.\.)|(?!\w))",
     r"^[a-z]{4,}(?=\.\d{1,3}(?:[,–-]\d{1,3}){0,5}$)",  # Before a stop and a footnote's number.
-    r"^[A-Za-z]+-(?=,?$)",  # A word broken off in speech.
+    rf"^(?:[A-Za-z]{{1,4}}|(?i:{BOUND_PREFIXES}))-(?=,?$)",  # A prefix, or a word broken off in speech.
     r"[A-HJ-Z]\.(?![.\w])",
     _CLITIC,
-    rf"(?i:can(?=not{_END})|(?:gon|wan)(?=na{_END})|got(?=ta{_END}))",
-    rf"(?i:(?:do|does|did|is|are|was|were|has|have|had|could|would|should|ca|ai)(?=nt{_END}))",
+    RUN_TOGETHER,
+    rf"\d*0{_APOSTROPHE}s{_END}",
     rf"(?<!\w){_APOSTROPHE}(?:\d\ds?|em|til|cause|bout|n{_APOSTROPHE}?){_END}(?!{_APOSTROPHE})",
-    r"\d{1,4}([/-])\d\d?\1\d{1,4}(?!\w)|(?:\d{1,3}-){0,3}\d{3}-\d{4}(?!\w)|\d\d?/\d\d?(?![\w/])",
-    rf"\d[\d.,:]{{0,20}}(?<=\d)(?=(?i:{_UNITS}){_END}|[ap]\.m)",
-    r"(?i:and/or|w/o?|b/c)(?!\w)|[A-Z]{1,2}\$",
-    rf"(?:(?<![\w.])\.(?=\d))?(?:(?i:{_BOUND_PREFIXES})-(?=\w))*{_WORD_CHARACTER}+"
+    r"\d{1,4}([/-])\d\d?\1\d{1,4}(?!\w)|\d\d?/\d\d?(?![\w/])",
+    r"(?:^\+)?(?:(?:\d{1,3}[/-]){0,3}\d{3}|\d{5}|x\d)-\d{4}(?!\w)|^\+\d+(?![.,]?\w)",  # Telephones and ZIP codes.
+    rf"\d[\d.,:]{{0,20}}(?<=\d)(?=(?:{UNITS}){_END}|[ap]\.m)",
+    rf"(?<=[$£€])\d[\d.,]{{0,20}}(?<=\d)(?=[KMBbt]{_END})",
+    r"(?i:w/(?:o|out)?|b/[ct]|n/a|i/o|s/he)(?!\w)|[A-Z]{1,2}\$",
+    rf"(?:(?<![\w.])\.(?=\d))?(?:(?i:{BOUND_PREFIXES})-(?=\w))*{_WORD_CHARACTER}+"
     rf"(?:(?:{_INNER_MARK}){_WORD_CHARACTER}+|\(e?s\))*",
-    r"\.{2,}|[!?]+|-+|\*+|=+|<+|>+|`{2,}|~{3,}|#{2,}|''|’’",
+    r"\.?[!?]+(?:\.(?!\.))?|\.{2,}|[-=]+>|<[-=]+|>=|[-=]+|\*+|<+|>+|\++|\$+|`{2,}|~{3,}|#{2,}|''|’’",
     rf"\p{{Regional_Indicator}}{{2}}|.(?:[{_EMOJI_TAIL}]|\u200d.)*",
 ]
 _ONLY_JOINERS = re.compile("[\u200c\u200d\ufe00-\ufe0f]+")
 # Most chunks, which need none of the rules.
-_PLAIN_WORD = re.compile(r"[A-Za-z]+(?<!(?i:not))(?<!(?i:na|ta|nt))(?P<mark>[,;:!?)])?")
+_PLAIN_WORD = re.compile(rf"(?!{RUN_TOGETHER})[A-Za-z]+(?P<mark>[,;:!?)])?")
 _ASCII_CHUNK = re.compile(r"[^ \t]+")
 # "No." is a whole answer as often as it is "number". Outside prose, only the word before it may decide.
 _NUMBER_AFTER_WORD = re.compile(r"(?<!\bsa(?:id|ys))(?<!\bsay)(?<!\bor)(?<=\w)\s+(Nos?\.)(?!\S)")
 _STOP_AND_DIGIT = re.compile(r"\.\s+\d")
 _BEFORE_NUMBER = re.compile(r"\b((?:Nos?|nos?|Art|Sec|Ch|fig)\.)\s+\d")
+_IT_IS = re.compile(rf"ts(?<=\b[Ii]ts)(?=\s+(?:{NEVER_AFTER_POSSESSIVE})(?![\w'’.-]))")
 
 
 def tokenise(text: str) -> Offsets:
@@ -81,8 +81,13 @@ def tokenise(text: str) -> Offsets:
 
 
 def tokenise_prose(text: str) -> Offsets:
-    """Prose is never streamed, so a number may show that the word before it is an abbreviation."""
+    """Prose is never streamed, so the next word may show that ``No.`` is an abbreviation, or ``its`` two words."""
     offsets = tokenise(text)
+    for match in _IT_IS.finditer(text):
+        start, end = match.start() - 1, match.end()
+        at = bisect_left(offsets, (start, 0))
+        if offsets[at : at + 1] == [(start, end)]:
+            offsets[at : at + 1] = [(start, end - 1), (end - 1, end)]
     return _with_stops(_BEFORE_NUMBER, text, offsets) if _STOP_AND_DIGIT.search(text) else offsets
 
 

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import iparse_cli
+from iparse_cli.data.framing import with_frames
 from iparse_cli.segmenting.english_tokens import tokenise
 from iparse_cli.segmenting.files import CONVENTIONS_FILE, WEIGHTS_FILE, load_segmenter
 from iparse_cli.segmenting.segmenter import EnglishRules, Segment
@@ -40,6 +41,16 @@ def test_a_model_without_a_segmenter_keeps_the_rules(tmp_path):
         "Symphony No. 5 and No.|6",
         "No|. She said No|.",
         "x² rose|.|12",
+        "Open (|API.pdf|) or my-notes.TXT|, a .doc on SHOP.com or well-read.org/a/b|.",
+        "<|mailto:ann@example.org|> Lee@HQ and @ann",
+        "I|m sure that|s why you|re here|, i|ve a|lot|, du|n|no|, wo|nt go out|ta there",
+        "the HES unit|, IM and its thatsway|, hes@example.org",
+        "mama|`s do|n´t and the 1960's",
+        "$|65|k or $|4.7|b in 20|mins|, but 4G|, 3M and a 401k",
+        "+44 713/345-7942|, 77415-0027",
+        "in the U.S.|. at Acme Inc.|. on Wed. or etc|...",
+        "Thanks|:-) ^_^ so|?!. a|+++ $$$ -> and|/|or n/a",
+        "a short|- or mid- term th- thing",
     ],
 )
 def test_tokens(tokens):
@@ -47,7 +58,21 @@ def test_tokens(tokens):
     assert Segment.of(text, tokenise(text)).words == tokens.replace("|", " ").split()
 
 
-@given(st.lists(st.sampled_from(["No.", "5", "for", "said", "C++", "."]), max_size=6), st.integers(0, 6))
+def test_in_prose_the_next_word_may_show_that_its_is_two():
+    (sentence,) = read("Its a shame that its not in its in-tray, with its bits in a heap")
+    assert " ".join(sentence.words) == "It s a shame that it s not in its in - tray , with its bits in a heap"
+
+
+def test_words_typed_as_one_are_a_multiword_token():
+    (sentence,) = with_frames(read("Im sure thats 5m, dunno"))
+    assert [row[:2] for row in sentence.table.rows if "-" in row[0]] == [
+        ["1-2", "Im"],
+        ["4-5", "thats"],
+        ["9-11", "dunno"],
+    ]
+
+
+@given(st.lists(st.sampled_from(["No.", "its", "5", "for", "said", "C++", "."]), max_size=6), st.integers(0, 6))
 def test_no_later_word_changes_a_token(chunks, count):
     early = tokenise(" ".join(chunks[:count]))
     assert tokenise(" ".join(chunks))[: len(early)] == early
