@@ -7,6 +7,7 @@ from collections import Counter
 import msgspec
 import numpy as np
 import pytest
+import torch
 from toy import VOCABULARY, saved, scores, settings
 
 import iparse_cli
@@ -14,6 +15,7 @@ from iparse_cli.data.dependencies import is_tree
 from iparse_cli.data.normalise import with_functions_apart, with_functions_in_labels
 from iparse_cli.neural.config import ChartRecipe
 from iparse_cli.neural.files import read_architecture
+from iparse_cli.neural.heads.functions import FunctionHead
 from iparse_cli.neural.heads.head import Marginals
 from iparse_cli.neural.reanalysis import probability_lost
 from iparse_cli.neural.training.inventories import inventories
@@ -120,6 +122,13 @@ def test_function_tags_leave_a_label_and_return():
     assert tree.functions == ["", "SBJ", "LOC-PRD"]
     labels = Counter(phrase.label for phrase in with_functions_in_labels(tree).phrases)
     assert labels == Counter(["S", "NP-SBJ", "PP-LOC-PRD"])
+
+
+def test_a_function_tag_that_bundles_share_is_not_outvoted(joint_model):
+    bundles = ["", "LOC-PRD", "PRD", "PRD-TMP"]
+    head = FunctionHead(msgspec.structs.replace(read_architecture(open_model(str(joint_model))), functions=bundles))
+    probabilities = torch.tensor([[0.35, 0.3, 0.1, 0.25], [0.6, 0.2, 0.1, 0.1], [0.2, 0.6, 0.1, 0.1]])
+    assert [bundles[at] for at in head.safest(probabilities.log())] == ["PRD", "", "LOC-PRD"]
 
 
 def test_fine_tuning_gives_no_feature_head_to_a_model_that_has_tables(annotated, joint_model):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -18,6 +19,8 @@ from iparse_cli.scoring.function_tags import function_tag_counts
 
 
 class FunctionHead(Head):
+    _mistakes: Tensor
+
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self._bundles = architecture.functions
@@ -28,6 +31,9 @@ class FunctionHead(Head):
         # Phrases over the same words differ only in their labels.
         self.labels = nn.Embedding(len(self._labels), architecture.readout.span_width)
         nn.init.normal_(self.labels.weight, std=0.3)
+        tags = [set(bundle.split("-")) - {""} for bundle in self._bundles]
+        mistakes = np.array([[len(truth ^ guess) for guess in tags] for truth in tags], np.float32)
+        self.register_buffer("_mistakes", torch.from_numpy(mistakes), persistent=False)
 
     def targets(self, sentences: Sequence[Sentence]) -> list[Indices] | None:
         rows = [
@@ -47,9 +53,14 @@ class FunctionHead(Head):
         found = [prediction.phrases or [] for prediction in predictions]
         rows = [self._describe(row, phrase) for row, phrases in enumerate(found) for phrase in phrases]
         columns = (torch.from_numpy(column).to(reading.states.device) for column in as_columns(rows, 4))
-        bundles = map(self._bundles.__getitem__, self._scores(reading, *columns).argmax(1).tolist())
+        bundles = map(self._bundles.__getitem__, self.safest(self._scores(reading, *columns)).tolist())
         for prediction, functions in zip(predictions, cut_up(bundles, map(len, found)), strict=True):
             prediction.functions = functions
+
+    def safest(self, scores: Tensor) -> Tensor:
+        """The bundles with the fewest wrong tags expected. The likeliest would miss what PRD and LOC-PRD share."""
+        with torch.autocast(scores.device.type, enabled=False):
+            return (scores.softmax(1) @ self._mistakes).argmin(1)
 
     def _describe(self, row: int, phrase: Phrase) -> tuple[int, int, int, int]:
         return row, phrase.start, phrase.end, self._labels[phrase.label]
