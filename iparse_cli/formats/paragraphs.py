@@ -7,12 +7,12 @@ from typing import NamedTuple
 from iparse_cli.data.escapes import visible
 from iparse_cli.errors import DataError
 from iparse_cli.formats.lines import DROPPED, PAUSE, Lines, check_lines
+from iparse_cli.segmenting import fences
 
 # Text with no blank lines is cut where a line ends a sentence, to keep memory flat.
 _LONG_PARAGRAPH = 100_000
 _LONGEST_PARAGRAPH = 1_000_000
 _ENDS_SENTENCE = re.compile(r"([^\W\dA-Z]{5}[.!?]|[。！？।])\s*$")
-_OPENS_FENCE = re.compile(r"\s*+(`{3,}+|~{3,4}+)[ \t]*+(\w[^`\s]*+[^`]*+|\{[^`]*+)?\s*+")
 
 
 class Paragraph(NamedTuple):
@@ -81,11 +81,11 @@ def _with_fences_whole(lines: Lines) -> Iterable[tuple[int, str]]:
             if size > _LONG_PARAGRAPH or _fault(number, line):
                 yield from held
                 held = []
-            elif (mark := line.strip()).startswith(fence) and not mark.strip(fence[0]):
+            elif fences.closes(line, fence):
                 yield held[0][0], "".join(line for _, line in held)
                 held = []
-        elif opening := _OPENS_FENCE.fullmatch(line):
-            held, fence, size = [(number, line)], opening[1], len(line)
+        elif fence := fences.opened_by(line):
+            held, size = [(number, line)], len(line)
         else:
             yield number, line
     yield from held

@@ -9,11 +9,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from iparse_cli.data.sentence import Offsets
+from iparse_cli.segmenting import fences
 from iparse_cli.segmenting.line_ends import LineJoiner
 
 _MARGIN = re.compile(r"(?P<quotes>(?:[ \t]{0,3}>(?!=))*)(?P<indent>[\s\ufeff]*)")
 _GREATER_THAN = re.compile(r"[ \t]*>\d")
-_FENCE = re.compile(r"(?P<mark>`{3,}+|~{3,}+)(?P<language>[^`~]*)$")
 _MARKER = re.compile(
     r"(?P<heading>#{1,6}\s)"
     r"|(?P<bullet>[•‣◦▪▫■□●○◆❖►▶➢➤✓✔☐☑・\uf0a7\uf0b7]|[*+·]\s|o\s\s|o\t|\[\^\w+\]:)"
@@ -113,16 +113,16 @@ def _groups(lines: list[Line], width: int) -> Iterator[tuple[list[Line], bool]]:
 
 
 def _code_lines(lines: list[Line]) -> list[bool]:
-    """As in Markdown, a fence is closed by as many of its own marks, or more. One never closed holds no code."""
+    """A fence that is never closed holds no code."""
     is_code = [False] * len(lines)
-    opened, mark = 0, ""
+    opened, fence = 0, ""
     for at, line in enumerate(lines):
-        if fence := _FENCE.match(line.text):
+        if fence and fences.closes(line.text, fence):
+            is_code[opened : at + 1], fence = [True] * (at + 1 - opened), ""
+        elif opening := fences.opened_by(line.text):
             is_code[at] = True
-            if not mark:
-                opened, mark = at, fence["mark"]
-            elif fence["mark"].startswith(mark) and not fence["language"]:
-                is_code[opened:at], mark = [True] * (at - opened), ""
+            if not fence:
+                opened, fence = at, opening
     return is_code
 
 

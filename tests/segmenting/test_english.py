@@ -142,6 +142,7 @@ def test_sentences_keep_their_place_in_the_document(cases):
         # Code.
         "```\n¦a\n\n¦b\n¦c\n\n¦~~~\n¦d\n¦e\n¦```\n¦and then\nwait",
         "Title here\n¦~~~~~~~~~~\n¦The text is\nwrapped.",
+        "First\n¦~~~~~\n¦The text is\nwrapped.\n¦Second\n¦~~~~~~",
         "Run\n¦```sh\n¦make all. Now\n¦make test\n¦```\n¦and wait",
         "~~~\n¦one\n\n¦two\n¦three\n¦~~~",
         # Mail and transcripts.
