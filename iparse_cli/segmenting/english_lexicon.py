@@ -25,7 +25,7 @@ RUN_TOGETHER = (
     r"\b(?:(?i:can(?=not\b)|(?:gon|wan)(?=na\b)|(?:got|out|lot)(?=ta\b)|du(?=nno\b)|a(?=lot\b)"
     r"|(?:do|does|did|is|are|was|were|has|have|had|could|would|should|ca|wo|ai)(?=nt\b)"
     r"|(?:that|what|there|here)(?=s\b)|(?:you|they)(?=(?:re|ve|ll)\b)|it(?=ll\b))"
-    r"|[Ii](?=(?:m|ve)\b)|(?:Let|[Hh]e|[Ss]he)(?=s\b))(?!\w+[.@-]\w)|(?i:(?<=\bdu)n(?=no\b))"
+    r"|(?:[Ii](?=(?:m|ve)\b)|(?:Let|[Hh]e|[Ss]he)(?=s\b))(?!\w+[.@-]\w))|(?i:(?<=\bdu)n(?=no\b))"
 )
 """The first word of those typed as one, mostly for want of an apostrophe. None is a common word as it stands."""
 

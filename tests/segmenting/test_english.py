@@ -45,6 +45,7 @@ def test_a_model_without_a_segmenter_keeps_the_rules(tmp_path):
         "<|mailto:ann@example.org|> Lee@HQ and @ann",
         "I|m sure that|s why you|re here|, i|ve a|lot|, du|n|no|, wo|nt go out|ta there",
         "the HES unit|, IM and its thatsway|, hes@example.org",
+        "I can|not|.|The wan|na|-|be is im|-|possible",
         "mama|`s do|n´t and the 1960's",
         "$|65|k or $|4.7|b in 20|mins|, but 4G|, 3M and a 401k",
         "+44 713/345-7942|, 77415-0027",
