@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from iparse_cli.data.clitics import AFTER_APOSTROPHE, APOSTROPHE_OR_ACCENT
 from iparse_cli.data.document import Origin
 from iparse_cli.data.escapes import conllu_form
 from iparse_cli.data.frame import Frame
@@ -14,7 +15,7 @@ from iparse_cli.data.sentence import Offsets, Sentence
 from iparse_cli.data.words import UNSET
 
 # The second parts of English multiword tokens: do|n't, Ann|'s, can|not, gon|na, I|m.
-_CLITIC = re.compile(r"n['’`´]?t|['’`´]?(s|m|d|re|ve|ll)|not?|na?|ta", re.IGNORECASE)
+_CLITIC = re.compile(rf"n{APOSTROPHE_OR_ACCENT}?t|{APOSTROPHE_OR_ACCENT}?{AFTER_APOSTROPHE}|not?|na?|ta", re.IGNORECASE)
 _NO_SPACE = "SpaceAfter=No"
 _BANNED_IN_ID = re.compile(r"[\s/]+")
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=\s*(.*)")

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from functools import cache
 from typing import TYPE_CHECKING
 
+from iparse_cli.data.clitics import AFTER_APOSTROPHE, APOSTROPHE_OR_ACCENT
 from iparse_cli.data.memo import Memo
 from iparse_cli.data.sentence import Offsets
 from iparse_cli.segmenting.chunks import ADDRESS, Parts, as_parts, plain_chunk, token_offsets
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _APOSTROPHE = "['’]"
 _LETTER = r"[\w\p{No}]"  # With its combining marks and joiners.
 _END = rf"(?!{_LETTER})"
-_CLITIC = rf"(?i:n['’`´]t|(?:{_APOSTROPHE}|(?<=\w)[`´])(?:s|m|d|re|ve|ll)){_END}"
+_CLITIC = rf"(?i:n{APOSTROPHE_OR_ACCENT}t|(?:{_APOSTROPHE}|(?<=\w){APOSTROPHE_OR_ACCENT}){AFTER_APOSTROPHE}){_END}"
 _WORD_CHARACTER = rf"(?:(?!{_CLITIC}){_LETTER})"
 _INNER_MARK = rf"(?!{_CLITIC}){_APOSTROPHE}|(?<=\d)[.,:](?=\d)|(?<=[A-Z])&(?=[A-Z])|\.(?=[a-z0-9])(?<![A-Z]\.)|\*+"
 _EMOJI_TAIL = r"\ufe0f\u20e3\p{Emoji_Modifier}"
@@ -85,9 +86,7 @@ def tokenise_prose(text: str) -> Offsets:
     offsets = tokenise(text)
     for match in _IT_IS.finditer(text):
         start, end = match.start() - 1, match.end()
-        at = bisect_left(offsets, (start, 0))
-        if offsets[at : at + 1] == [(start, end)]:
-            offsets[at : at + 1] = [(start, end - 1), (end - 1, end)]
+        _replace_tokens(offsets, [(start, end)], [(start, end - 1), (end - 1, end)])
     return _with_stops(_BEFORE_NUMBER, text, offsets) if _STOP_AND_DIGIT.search(text) else offsets
 
 
@@ -99,10 +98,15 @@ def split_at_spaces(text: str) -> Offsets:
 def _with_stops(abbreviation: re.Pattern[str], text: str, offsets: Offsets) -> Offsets:
     for match in abbreviation.finditer(text):
         start, end = match.span(1)
-        at = bisect_left(offsets, (start, 0))
-        if offsets[at : at + 2] == [(start, end - 1), (end - 1, end)]:
-            offsets[at : at + 2] = [(start, end)]
+        _replace_tokens(offsets, [(start, end - 1), (end - 1, end)], [(start, end)])
     return offsets
+
+
+def _replace_tokens(offsets: Offsets, old: Offsets, new: Offsets) -> None:
+    """In place, and only if the rules cut the text just as ``old`` does."""
+    at = bisect_left(offsets, old[0])
+    if offsets[at : at + len(old)] == old:
+        offsets[at : at + len(old)] = new
 
 
 @cache
